@@ -1,0 +1,17 @@
+"""The errors that ARGUS explains to its users. Their messages never hold an essay's words."""
+
+
+class ArgusError(Exception):
+    """A failure whose message is one line that a user can act on."""
+
+
+class InvalidInputError(ArgusError):
+    """A request, a file or a setting is not acceptable as it stands."""
+
+
+class OverloadedError(ArgusError):
+    """A stage's queue is full."""
+
+
+class ModelError(ArgusError):
+    """A model cannot be found, downloaded, verified or prepared."""

@@ -1,0 +1,1 @@
+"""Trained models: their folders, their export to ONNX, and running them."""

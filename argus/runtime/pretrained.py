@@ -1,0 +1,37 @@
+"""Base models, from the Hugging Face hub or from the operator's own folder."""
+
+import hashlib
+from pathlib import Path
+
+from huggingface_hub import snapshot_download
+
+from argus.errors import ModelError
+from argus.runtime.folder import Pretrained
+
+TOKENIZER = "tokenizer.json"
+_WEIGHTS = "model.safetensors"
+_FILES = [_WEIGHTS, TOKENIZER, "config.json"]
+_SENTENCE_FILES = ["modules.json", "sentence_bert_config.json", "1_Pooling/config.json", "tokenizer_config.json"]
+
+
+def locate(name: str, local: Path | None) -> tuple[Path, Pretrained]:
+    """The folder of a base model, which is `local / name` or else is downloaded, and what it holds."""
+    try:
+        path = local / name if local else Path(snapshot_download(name, allow_patterns=_FILES + _SENTENCE_FILES))
+    except Exception as error:  # the hub passes on the errors of whichever HTTP client it uses
+        raise ModelError(
+            f"cannot download {name} from the Hugging Face hub ({type(error).__name__}): "
+            f"check the network, or set ARGUS_BASE_MODELS to a folder that holds {name}/"
+        ) from error
+    if missing := [file for file in _FILES if not (path / file).is_file()]:
+        raise ModelError(f"the base model {name} is incomplete: {path} has no {missing[0]}")
+    with (path / _WEIGHTS).open("rb") as weights:
+        return path, Pretrained(name=name, sha256=hashlib.file_digest(weights, "sha256").hexdigest())
+
+
+def locate_verified(base: Pretrained, local: Path | None) -> Path:
+    """Adapters on other weights than they were trained on would give nonsense without failing."""
+    path, found = locate(base.name, local)
+    if found != base:
+        raise ModelError(f"{path / _WEIGHTS} is not the {base.name} that this model was trained on")
+    return path

@@ -1,0 +1,1 @@
+"""The serving kit: everything that the four servers do alike."""

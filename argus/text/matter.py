@@ -1,0 +1,59 @@
+"""Recognising what stands above and below an essay without being part of it."""
+
+import re
+
+from argus.v1 import graph_pb2 as pb
+
+_MOST_LINES_ABOVE = 8
+_MOST_HEADER_WORDS = 6
+_MOST_TITLE_WORDS = 20
+_MOST_PROMPT_WORDS = 150
+
+_FIELD = re.compile(r"(name|student|class|course|teacher|date|period|grade|subject|title|id)( \w+)?:", re.I)
+_PROMPT = re.compile(
+    r"^(prompt|question|assignment|task|topic)( \d)?:"
+    r"|(do you agree or disagree|discuss both|write an essay|(use|give) (specific )?reasons (and|for|to)"
+    r"|support your (answer|position|opinion))[^.?]{0,120}[.?]?$",
+    re.I,
+)
+_OWN_VIEW = re.compile(r"\b(i (think|believe|agree|disagree|feel)|my opinion)\b", re.I)
+_WORD_COUNT = re.compile(r"[(\[]?((word count|words|total):? ?[\d,]{1,6}( words)?|[\d,]{1,6} words)[)\].]?", re.I)
+_REFERENCES = re.compile(r"[#* ]{0,6}(references?|works cited|bibliography|sources)[:*]{0,3}", re.I)
+
+
+def _above(paragraphs: list[str], prompt: str) -> list[pb.IgnoredKind.ValueType]:
+    kinds: list[pb.IgnoredKind.ValueType] = []
+    titled = False
+    for paragraph in paragraphs[:-1][:_MOST_LINES_ABOVE]:
+        words = paragraph.count(" ") + 1
+        is_prose = paragraph.rstrip("\"')").endswith((".", "!"))
+        if _OWN_VIEW.search(paragraph):
+            break
+        if paragraph.casefold() in prompt.casefold() or (
+            words <= _MOST_PROMPT_WORDS and _PROMPT.search(paragraph)
+        ):
+            kinds.append(pb.IGNORED_KIND_PROMPT)
+        elif (words <= _MOST_HEADER_WORDS and not is_prose) or (
+            words <= _MOST_TITLE_WORDS and _FIELD.match(paragraph)
+        ):
+            kinds.append(pb.IGNORED_KIND_HEADING)
+        elif words <= _MOST_TITLE_WORDS and not is_prose and not titled:
+            kinds.append(pb.IGNORED_KIND_HEADING)
+            titled = True
+        else:
+            break
+    return kinds
+
+
+def set_aside(paragraphs: list[str], prompt: str) -> dict[int, pb.IgnoredKind.ValueType]:
+    """The paragraphs that are not the essay, by index."""
+    aside = dict(enumerate(_above(paragraphs, prompt)))
+    first = len(aside)
+    in_references = False
+    for index, paragraph in enumerate(paragraphs):
+        in_references |= index > first and bool(_REFERENCES.fullmatch(paragraph))
+        if _WORD_COUNT.fullmatch(paragraph):
+            aside[index] = pb.IGNORED_KIND_WORD_COUNT
+        elif in_references:
+            aside[index] = pb.IGNORED_KIND_REFERENCES
+    return aside

@@ -1,0 +1,1 @@
+"""The parser service: essay to argument graph."""

@@ -1,0 +1,1 @@
+"""Training and evaluation. Serving code never imports this package."""

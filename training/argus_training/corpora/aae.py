@@ -1,0 +1,62 @@
+"""Argument Annotated Essays, version 2 (Stab and Gurevych 2017): brat files and their split."""
+
+import csv
+from pathlib import Path
+
+from argus.errors import InvalidInputError
+from argus.v1 import graph_pb2 as pb
+from argus_training.corpora.annotated import AnnotatedEssay
+from argus_training.corpora.split import Split
+
+# fmt: off
+_DEV = {
+    2, 15, 24, 38, 43, 55, 60, 88, 92, 107, 125, 128, 164, 177, 186, 190,
+    195, 196, 200, 207, 213, 230, 254, 275, 276, 280, 281, 308, 312, 354, 380, 392,
+}
+# fmt: on
+_DUPLICATES = {210, 377, 400}  # of 171, 209 and 171, all in the training split
+_KINDS = {
+    "MajorClaim": pb.COMPONENT_KIND_MAJOR_CLAIM,
+    "Claim": pb.COMPONENT_KIND_CLAIM,
+    "Premise": pb.COMPONENT_KIND_PREMISE,
+}
+_RELATIONS = {
+    "supports": pb.RELATION_KIND_SUPPORTS,
+    "For": pb.RELATION_KIND_SUPPORTS,
+    "attacks": pb.RELATION_KIND_ATTACKS,
+    "Against": pb.RELATION_KIND_ATTACKS,
+}
+
+
+def _read_essay(path: Path) -> AnnotatedEssay:
+    text = path.read_bytes().decode()  # offsets count line ends as they are on disk
+    rows = [line.split() for line in path.with_suffix(".ann").read_text(encoding="utf-8").split("\n") if line]
+    graph = pb.ArgumentGraph()
+    for name, kind, start, end, *_ in sorted((r for r in rows if r[0][0] == "T"), key=lambda r: int(r[2])):
+        span = pb.Span(start=int(start), end=int(end))
+        graph.components.add(id=name, kind=_KINDS[kind], span=span, text=text[span.start : span.end])
+    thesis = next((c.id for c in graph.components if c.kind == pb.COMPONENT_KIND_MAJOR_CLAIM), None)
+    for name, label, first, second, *_ in rows:
+        if name[0] == "R":
+            source, target = first.removeprefix("Arg1:"), second.removeprefix("Arg2:")
+            graph.relations.add(source=source, target=target, kind=_RELATIONS[label])
+        elif label == "Stance" and thesis:
+            graph.relations.add(source=first, target=thesis, kind=_RELATIONS[second])
+    return AnnotatedEssay(path.stem, text, graph)
+
+
+def _split(name: str, official: str) -> Split | None:
+    number = int(name.removeprefix("essay"))
+    if official == "TEST":
+        return Split.TEST
+    return None if number in _DUPLICATES else Split.DEV if number in _DEV else Split.TRAIN
+
+
+def read_aae(folder: Path, split: Split) -> list[AnnotatedEssay]:
+    """Read one split from the unpacked corpus: `train-test-split.csv` beside `brat-project-final/`."""
+    try:
+        with (folder / "train-test-split.csv").open(encoding="utf-8-sig", newline="") as file:
+            names = [row["ID"] for row in csv.DictReader(file, delimiter=";") if _split(row["ID"], row["SET"]) == split]
+        return [_read_essay(folder / "brat-project-final" / f"{name}.txt") for name in names]
+    except OSError as error:
+        raise InvalidInputError(f"{folder} is not the unpacked AAE corpus: {error.filename}: {error.strerror}") from error

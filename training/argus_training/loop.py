@@ -1,0 +1,79 @@
+"""The training loop that all three models share: seeded, resumable, and with a progress bar."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from torch import Tensor
+from transformers import get_linear_schedule_with_warmup, set_seed
+
+from argus.progress import console, track
+from argus.runtime.model import StageModel
+
+Example = TypeVar("Example")
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch_size: int
+    seed: int
+    adapter_rate: float = 5e-4
+    head_rate: float = 1e-3
+    weight_decay: float = 0.01
+
+
+def fit(
+    model: StageModel,
+    examples: Sequence[Example],
+    loss: Callable[[list[Example]], Tensor],
+    report: Callable[[], str],
+    schedule: Schedule,
+    out: Path,
+) -> None:
+    """Train for the whole schedule. An interrupted run goes on from its last finished epoch in `out`."""
+    trained = model.trained()
+    optimiser = torch.optim.AdamW(
+        [
+            {"params": [p for name, p in trained.items() if "lora_" in name], "lr": schedule.adapter_rate},
+            {"params": [p for name, p in trained.items() if "lora_" not in name], "lr": schedule.head_rate},
+        ],
+        weight_decay=schedule.weight_decay,
+        fused=True,
+    )
+    steps = schedule.epochs * math.ceil(len(examples) / schedule.batch_size)
+    rates = get_linear_schedule_with_warmup(optimiser, steps // 20, steps)
+    out.mkdir(parents=True, exist_ok=True)
+    checkpoint, run, done = out / "checkpoint.pt", f"{type(model).__name__} {schedule} {len(examples)}", 0
+    if checkpoint.exists() and (saved := torch.load(checkpoint, weights_only=True))["run"] == run:
+        model.load_state_dict(saved["model"], strict=False)
+        optimiser.load_state_dict(saved["optimiser"])
+        rates.load_state_dict(saved["rates"])
+        done = saved["epochs"]
+    for epoch in range(done + 1, schedule.epochs + 1):
+        set_seed(schedule.seed * 1000 + epoch)
+        order = random.sample(examples, len(examples))
+        starts = range(0, len(order), schedule.batch_size)
+        model.train()
+        total = 0.0
+        for start in track(starts, f"Epoch {epoch}/{schedule.epochs}"):
+            value = loss(order[start : start + schedule.batch_size])
+            value.backward()
+            torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+            optimiser.step()
+            rates.step()
+            optimiser.zero_grad()
+            total += value.item()
+        model.eval()
+        state = {"model": trained, "optimiser": optimiser.state_dict(), "rates": rates.state_dict()}
+        torch.save(state | {"run": run, "epochs": epoch}, partial := checkpoint.with_suffix(".partial"))
+        partial.replace(checkpoint)
+        with torch.no_grad():
+            console.print(f"Epoch {epoch}: loss {total / len(starts):.3f}; dev {report()}")
+    model.eval()
+    checkpoint.unlink(missing_ok=True)
