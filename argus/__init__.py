@@ -1,1 +1,1 @@
-"""What the parts of ARGUS share: the API's stubs, the client, text handling, the serving kit and the model runtime."""
+"""What the parts share: stubs, client, text handling, serving kit and model runtime."""

@@ -11,4 +11,6 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 
 def track(items: Sequence[Item], description: str) -> Iterable[Item]:
-    return rich.progress.track(items, description, console=console, transient=True, disable=not console.is_terminal)
+    return rich.progress.track(
+        items, description, console=console, transient=True, disable=not console.is_terminal
+    )

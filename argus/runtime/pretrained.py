@@ -7,17 +7,24 @@ from huggingface_hub import snapshot_download
 
 from argus.errors import ModelError
 from argus.runtime.folder import Pretrained
+from argus.runtime.tokenizer import TOKENIZER
 
-TOKENIZER = "tokenizer.json"
 _WEIGHTS = "model.safetensors"
 _FILES = [_WEIGHTS, TOKENIZER, "config.json"]
-_SENTENCE_FILES = ["modules.json", "sentence_bert_config.json", "1_Pooling/config.json", "tokenizer_config.json"]
+_SENTENCE_FILES = [
+    "modules.json",
+    "sentence_bert_config.json",
+    "1_Pooling/config.json",
+    "tokenizer_config.json",
+]
 
 
 def locate(name: str, local: Path | None) -> tuple[Path, Pretrained]:
     """The folder of a base model, which is `local / name` or else is downloaded, and what it holds."""
     try:
-        path = local / name if local else Path(snapshot_download(name, allow_patterns=_FILES + _SENTENCE_FILES))
+        path = (
+            local / name if local else Path(snapshot_download(name, allow_patterns=_FILES + _SENTENCE_FILES))
+        )
     except Exception as error:  # the hub passes on the errors of whichever HTTP client it uses
         raise ModelError(
             f"cannot download {name} from the Hugging Face hub ({type(error).__name__}): "

@@ -9,7 +9,9 @@ from argus.text.mapped import MappedText
 _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _ESCAPED_LINE_END = re.compile(r"(?:\\r)?\\n")
 _UNUSUAL = re.compile(r"[^\W\d_][\u0300-\u036f]+|[^\n -~]|`")
-_PLAIN = {"\t": " "} | dict.fromkeys("‘’‚‛′´`", "'") | dict.fromkeys("“”„‟″«»", '"') | dict.fromkeys("‐‑", "-")
+_PLAIN = (
+    {"\t": " "} | dict.fromkeys("‘’‚‛′´`", "'") | dict.fromkeys("“”„‟″«»", '"') | dict.fromkeys("‐‑", "-")
+)
 _SPACES = re.compile(r"\s{2,}|\n")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[.,;:!?](?!\d))")
 # "ends.Next" and "one,two", but not "3.5", "U.S.", "e.g." or "example.com".
@@ -47,3 +49,8 @@ def plain_spacing(text: MappedText) -> MappedText:
 def one_line(text: str) -> str:
     """A quote or a prompt as the models read it and as it is safe to print."""
     return plain_spacing(plain_characters(MappedText.of(text))).text
+
+
+def is_blank(text: str) -> bool:
+    """Whether nothing in the text can be seen."""
+    return all(unicodedata.category(character) in ("Zs", "Zl", "Zp", "Cc", "Cf") for character in text)

@@ -26,5 +26,7 @@ def normalise(text: str, prompt: str = "") -> Essay:
         original=text,
         body=MappedText.join("\n", body),
         paragraphs=[paragraph.original() for paragraph in body],
-        ignored=[IgnoredText(span=paragraphs[index].original(), kind=aside[index]) for index in sorted(aside)],
+        ignored=[
+            IgnoredText(span=paragraphs[index].original(), kind=aside[index]) for index in sorted(aside)
+        ],
     )

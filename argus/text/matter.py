@@ -17,7 +17,9 @@ _PROMPT = re.compile(
     re.I,
 )
 _OWN_VIEW = re.compile(r"\b(i (think|believe|agree|disagree|feel)|my opinion)\b", re.I)
-_WORD_COUNT = re.compile(r"[(\[]?((word count|words|total):? ?[\d,]{1,6}( words)?|[\d,]{1,6} words)[)\].]?", re.I)
+_WORD_COUNT = re.compile(
+    r"[(\[]?((word count|words|total):? ?[\d,]{1,6}( words)?|[\d,]{1,6} words)[)\].]?", re.I
+)
 _REFERENCES = re.compile(r"[#* ]{0,6}(references?|works cited|bibliography|sources)[:*]{0,3}", re.I)
 
 

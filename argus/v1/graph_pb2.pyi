@@ -268,6 +268,7 @@ class Relation(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
+    ATTACK_PROBABILITY_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """The id of the component that supports or attacks."""
     target: _builtins.str
@@ -278,6 +279,8 @@ class Relation(_message.Message):
     """The parser's probability for this target and kind, from 0 to 1."""
     origin: Global___RelationOrigin.ValueType
     """Why the edge is there."""
+    attack_probability: _builtins.float
+    """The parser's probability that it is an attack, whatever `kind` was chosen."""
     def __init__(
         self,
         *,
@@ -286,10 +289,11 @@ class Relation(_message.Message):
         kind: Global___RelationKind.ValueType = ...,
         confidence: _builtins.float = ...,
         origin: Global___RelationOrigin.ValueType = ...,
+        attack_probability: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "kind", b"kind", "origin", b"origin", "source", b"source", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attack_probability", b"attack_probability", "confidence", b"confidence", "kind", b"kind", "origin", b"origin", "source", b"source", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

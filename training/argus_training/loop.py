@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +17,9 @@ from argus.runtime.model import StageModel
 
 Example = TypeVar("Example")
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+_SORTED_BATCHES = 20
+
+tensor = partial(torch.as_tensor, device=DEVICE)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,23 @@ class Schedule:
     weight_decay: float = 0.01
 
 
+def _batches(
+    examples: Sequence[Example], size: int, length: Callable[[Example], int] | None
+) -> list[list[Example]]:
+    """In random order. Given `length`, a batch holds examples of like length, to spare padding."""
+
+    def chunks(items: list[Example], count: int) -> list[list[Example]]:
+        return [items[start : start + count] for start in range(0, len(items), count)]
+
+    order = random.sample(examples, len(examples))
+    if length is None:
+        return chunks(order, size)
+    batches = [
+        b for pool in chunks(order, size * _SORTED_BATCHES) for b in chunks(sorted(pool, key=length), size)
+    ]
+    return random.sample(batches, len(batches))
+
+
 def fit(
     model: StageModel,
     examples: Sequence[Example],
@@ -35,6 +56,7 @@ def fit(
     report: Callable[[], str],
     schedule: Schedule,
     out: Path,
+    length: Callable[[Example], int] | None = None,
 ) -> None:
     """Train for the whole schedule. An interrupted run goes on from its last finished epoch in `out`."""
     trained = model.trained()
@@ -57,12 +79,11 @@ def fit(
         done = saved["epochs"]
     for epoch in range(done + 1, schedule.epochs + 1):
         set_seed(schedule.seed * 1000 + epoch)
-        order = random.sample(examples, len(examples))
-        starts = range(0, len(order), schedule.batch_size)
+        batches = _batches(examples, schedule.batch_size, length)
         model.train()
         total = 0.0
-        for start in track(starts, f"Epoch {epoch}/{schedule.epochs}"):
-            value = loss(order[start : start + schedule.batch_size])
+        for batch in track(batches, f"Epoch {epoch}/{schedule.epochs}"):
+            value = loss(batch)
             value.backward()
             torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
             optimiser.step()
@@ -71,9 +92,9 @@ def fit(
             total += value.item()
         model.eval()
         state = {"model": trained, "optimiser": optimiser.state_dict(), "rates": rates.state_dict()}
-        torch.save(state | {"run": run, "epochs": epoch}, partial := checkpoint.with_suffix(".partial"))
-        partial.replace(checkpoint)
+        torch.save(state | {"run": run, "epochs": epoch}, unfinished := checkpoint.with_suffix(".partial"))
+        unfinished.replace(checkpoint)
         with torch.no_grad():
-            console.print(f"Epoch {epoch}: loss {total / len(starts):.3f}; dev {report()}")
+            console.print(f"Epoch {epoch}: loss {total / len(batches):.3f}; dev {report()}")
     model.eval()
     checkpoint.unlink(missing_ok=True)

@@ -21,6 +21,5 @@ class Matches:
 
     def __str__(self) -> str:
         return (
-            f"F1 {100 * self.f1:.1f} "
-            f"({self.right} right of {self.predicted} predicted, {self.true} to find)"
+            f"F1 {100 * self.f1:.1f} ({self.right} right of {self.predicted} predicted, {self.true} to find)"
         )

@@ -48,7 +48,9 @@ def best_tree(kinds: Array, heads: Array) -> tuple[Array, Array]:
     Thesis statements and claims hang from ROOT, and a premise from another component.
     """
     count = len(kinds)
-    scores = np.column_stack([heads + kinds[:, [PREMISE]], kinds[:, :PREMISE].max(1)])  # ROOT is the last column
+    scores = np.column_stack(
+        [heads + kinds[:, [PREMISE]], kinds[:, :PREMISE].max(1)]
+    )  # ROOT is the last column
     chosen = scores.argmax(1)
     chosen[chosen == count] = ROOT
     if not nx.is_directed_acyclic_graph(nx.DiGraph(list(enumerate(chosen.tolist())))):
@@ -70,6 +72,8 @@ def _break_cycles(scores: Array, chosen: Array) -> None:
             targets = [*candidates[source], ROOT]
             exits[source] = max((t for t in targets if t not in group), key=scores[source].__getitem__)
             weighted.add_edge(ROOT, source, weight=float(scores[source, exits[source]]))
-            weighted.add_weighted_edges_from((t, source, float(scores[source, t])) for t in targets if t in group)
+            weighted.add_weighted_edges_from(
+                (t, source, float(scores[source, t])) for t in targets if t in group
+            )
         for target, source in nx.maximum_spanning_arborescence(weighted).edges:
             chosen[source] = exits[source] if target == ROOT else target

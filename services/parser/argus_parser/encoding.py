@@ -76,14 +76,14 @@ def _windows(tokens: int) -> tuple[list[range], list[slice]]:
     length = math.ceil((tokens + (count - 1) * OVERLAP) / count)
     starts = [int(start) for start in np.linspace(0, tokens - length, count).round()]
     cuts = [0, *((left + length + right) // 2 for left, right in pairwise(starts)), tokens]
-    owned = [slice(1 + a - start, 1 + b - start) for start, (a, b) in zip(starts, pairwise(cuts), strict=True)]
+    owned = [
+        slice(1 + a - start, 1 + b - start) for start, (a, b) in zip(starts, pairwise(cuts), strict=True)
+    ]
     return [range(start, start + length) for start in starts], owned
 
 
 def encode(tokenizer: Tokenizer, body: str) -> Encoding:
     """Encode a normalised, non-empty essay."""
-    # A student who types "</s>" has typed four characters, not the end of the input.
-    tokenizer.encode_special_tokens = True
     tokens = tokenizer.encode(body, add_special_tokens=False)
     opening, closing = tokenizer.encode("").ids
     ids, offsets = tokens.ids, np.array(tokens.offsets)

@@ -101,7 +101,12 @@ class Linker(nn.Module):
         def mean(left: Tensor, right: Tensor) -> Tensor:
             return (totals[right] - totals[left]) / (right - left).clamp(min=1)[:, None]
 
-        views = mean(start, end), words[start], words[end - 1], mean((start - _MARKER_WORDS).clamp(min=0), start)
+        views = (
+            mean(start, end),
+            words[start],
+            words[end - 1],
+            mean((start - _MARKER_WORDS).clamp(min=0), start),
+        )
         return torch.stack([project(view) for project, view in zip(self.views, views, strict=True)]).sum(0)
 
     def forward(
@@ -111,7 +116,9 @@ class Linker(nn.Module):
 
         The heads are log-probabilities given that the source is a premise.
         """
-        alone = self.mix(self._spans(words, spans) + self.place(torch.cat([self.role(roles), features], dim=1)))
+        alone = self.mix(
+            self._spans(words, spans) + self.place(torch.cat([self.role(roles), features], dim=1))
+        )
         states = torch.cat([alone, self.lstm(alone[:, None])[0][:, 0]], dim=1)
         source, target = self.source(states), self.target(states)
         order = torch.ones_like(paragraph).cumsum(0)

@@ -35,7 +35,9 @@ class Parser:
             graph = pb.ArgumentGraph(paragraphs=essay.paragraphs, ignored=essay.ignored)
             vector = []
             if encoding:
-                words = np.concatenate([next(states)[owned] for owned in encoding.owned])[encoding.word_tokens]
+                words = np.concatenate([next(states)[owned] for owned in encoding.owned])[
+                    encoding.word_tokens
+                ]
                 self._fill(graph, essay, encoding, words)
                 vector = words.mean(0).tolist()
             parses.append(Parse(graph, vector))
@@ -49,11 +51,15 @@ class Parser:
         return states
 
     def _fill(self, graph: pb.ArgumentGraph, essay: Essay, encoding: Encoding, states: Array) -> None:
-        tags, words = self.network("tagger", states=states, roles=encoding.roles, features=encoding.word_features)
+        tags, words = self.network(
+            "tagger", states=states, roles=encoding.roles, features=encoding.word_features
+        )
         spans = best_spans(tags, encoding.paragraph)
         if not len(spans):
             return
-        kind_scores, attack_scores, head_scores = self.network("linker", words=words, **encoding.span_inputs(spans))
+        kind_scores, attack_scores, head_scores = self.network(
+            "linker", words=words, **encoding.span_inputs(spans)
+        )
         kinds, heads = best_tree(kind_scores, head_scores)
         probabilities = np.exp(kind_scores)
         for index, (first, end) in enumerate(spans):
@@ -78,4 +84,5 @@ class Parser:
                     kind=pb.RELATION_KIND_ATTACKS if attacks[source] > 0.5 else pb.RELATION_KIND_SUPPORTS,
                     confidence=linked * max(attacks[source], 1 - attacks[source]),
                     origin=pb.RELATION_ORIGIN_PARSED,
+                    attack_probability=attacks[source],
                 )

@@ -56,7 +56,13 @@ def read_aae(folder: Path, split: Split) -> list[AnnotatedEssay]:
     """Read one split from the unpacked corpus: `train-test-split.csv` beside `brat-project-final/`."""
     try:
         with (folder / "train-test-split.csv").open(encoding="utf-8-sig", newline="") as file:
-            names = [row["ID"] for row in csv.DictReader(file, delimiter=";") if _split(row["ID"], row["SET"]) == split]
+            names = [
+                row["ID"]
+                for row in csv.DictReader(file, delimiter=";")
+                if _split(row["ID"], row["SET"]) == split
+            ]
         return [_read_essay(folder / "brat-project-final" / f"{name}.txt") for name in names]
     except OSError as error:
-        raise InvalidInputError(f"{folder} is not the unpacked AAE corpus: {error.filename}: {error.strerror}") from error
+        raise InvalidInputError(
+            f"{folder} is not the unpacked AAE corpus: {error.filename}: {error.strerror}"
+        ) from error

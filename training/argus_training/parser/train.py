@@ -2,25 +2,25 @@
 
 import random
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 from transformers import set_seed
 
 from argus.runtime.arrays import pad
 from argus.runtime.folder import Manifest
-from argus.runtime.pretrained import TOKENIZER, locate
+from argus.runtime.pretrained import locate
+from argus.runtime.tokenizer import read_tokenizer
 from argus.runtime.torch_network import TorchNetwork
 from argus.text.essay import normalise
 from argus_parser.encoding import PAD
 from argus_parser.model import ParserConfig, ParserModel
 from argus_parser.parser import Parser
 from argus_training.corpora.annotated import AnnotatedEssay
-from argus_training.loop import DEVICE, Schedule, fit
+from argus_training.loop import DEVICE, Schedule, fit, tensor
 from argus_training.parser.examples import NO_LABEL, Example, make_example
 from argus_training.parser.score import score_graphs
 
@@ -30,23 +30,21 @@ _TAG_WEIGHT = 4.0  # a few words decide a boundary, and the mean over all words 
 _TAG_WEIGHTS = (1.0, 2.0, 1.0)  # outside, begin, inside
 _ATTACK_WEIGHT = 2.0  # one relation in ten is an attack
 
-_tensor = partial(torch.as_tensor, device=DEVICE)
-
 
 def _loss(model: ParserModel, example: Example, states: Tensor) -> Tensor:
     encoding = example.encoding
     tokens = torch.cat([window[owned] for window, owned in zip(states, encoding.owned, strict=True)])
     tags, words = model.tagger(
-        tokens[_tensor(encoding.word_tokens)], _tensor(encoding.roles), _tensor(encoding.word_features)
+        tokens[tensor(encoding.word_tokens)], tensor(encoding.roles), tensor(encoding.word_features)
     )
-    inputs = {name: _tensor(array) for name, array in encoding.span_inputs(example.spans).items()}
+    inputs = {name: tensor(array) for name, array in encoding.span_inputs(example.spans).items()}
     kinds, attacks, heads = model.linker(words, **inputs)
-    tag_losses = functional.nll_loss(tags, _tensor(example.tags), _tensor(_TAG_WEIGHTS))
+    tag_losses = functional.nll_loss(tags, tensor(example.tags), tensor(_TAG_WEIGHTS))
     span_losses = (
-        functional.cross_entropy(kinds, _tensor(example.kinds), reduction="none", label_smoothing=0.03)
-        + functional.nll_loss(heads, _tensor(example.heads), reduction="none", ignore_index=NO_LABEL)
+        functional.cross_entropy(kinds, tensor(example.kinds), reduction="none", label_smoothing=0.03)
+        + functional.nll_loss(heads, tensor(example.heads), reduction="none", ignore_index=NO_LABEL)
         + functional.binary_cross_entropy_with_logits(
-            attacks, _tensor(example.attacks), reduction="none", pos_weight=_tensor(_ATTACK_WEIGHT)
+            attacks, tensor(example.attacks), reduction="none", pos_weight=tensor(_ATTACK_WEIGHT)
         )
     )
     return _TAG_WEIGHT * tag_losses + span_losses.mean()
@@ -62,7 +60,7 @@ def train_parser(
     base_models: Path | None,
 ) -> None:
     path, base = locate(BASE, base_models)
-    tokenizer = Tokenizer.from_file(str(path / TOKENIZER))
+    tokenizer = read_tokenizer(path)
     set_seed(seed)
     config = ParserConfig().model_dump()
     model = ParserModel(path, config).to(DEVICE)
@@ -73,7 +71,7 @@ def train_parser(
     @cache
     @torch.no_grad()
     def frozen_states(example: Example) -> tuple[Tensor, Tensor]:
-        ids, mask = map(_tensor, pad(example.encoding.windows, PAD))
+        ids, mask = map(tensor, pad(example.encoding.windows, PAD))
         model.encoder.eval()
         states = model.encoder.lower(ids, mask)
         model.encoder.train()
@@ -84,7 +82,9 @@ def train_parser(
         return torch.stack([_loss(model, e, model.encoder.upper(*frozen_states(e))) for e in chosen]).mean()
 
     def report() -> str:
-        parses = Parser(TorchNetwork(model, DEVICE), tokenizer).parse([normalise(e.text, e.prompt) for e in dev])
+        parses = Parser(TorchNetwork(model, DEVICE), tokenizer).parse(
+            [normalise(e.text, e.prompt) for e in dev]
+        )
         scores = score_graphs((parse.graph, essay.graph) for parse, essay in zip(parses, dev, strict=True))
         return ", ".join(f"{name} {100 * matches.f1:.1f}" for name, matches in scores.items())
 

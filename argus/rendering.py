@@ -1,0 +1,105 @@
+"""A review for a terminal, and as JSON. Nothing from an essay is ever read as markup or as a control code."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from google.protobuf.json_format import MessageToJson
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+from rich.tree import Tree
+
+from argus.comments import opening
+from argus.flaws import Kind, flaw_name
+from argus.graph import is_offered, primary_thesis
+from argus.text.characters import one_line
+from argus.v1 import gateway_pb2
+from argus.v1 import graph_pb2 as pb
+
+_INDENT = (0, 0, 0, 3)
+_DEEPEST = 8  # a longer chain of premises would leave no room for their words
+
+
+def as_json(review: gateway_pb2.Review) -> str:
+    return MessageToJson(
+        review, preserving_proto_field_name=True, always_print_fields_with_no_presence=True, indent=None
+    )
+
+
+def printable(name: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in name)
+
+
+def _title(kind: Kind) -> str:
+    return flaw_name(kind).replace("under_", "under-").replace("_", " ")
+
+
+def _label(component: pb.Component, attacks: bool) -> tuple[str, str]:
+    if component.kind == pb.COMPONENT_KIND_MAJOR_CLAIM:
+        return "Thesis", "bold magenta"
+    if attacks:
+        return "Against", "bold red"
+    return ("Claim", "bold cyan") if component.kind == pb.COMPONENT_KIND_CLAIM else ("Support", "green")
+
+
+def _argument(review: gateway_pb2.Review) -> Tree:
+    graph, thesis = review.graph, primary_thesis(review.graph)
+    edges = {relation.source: relation for relation in graph.relations if is_offered(relation)}
+    below: dict[str, list[pb.Component]] = defaultdict(list)
+    for component in graph.components:
+        below[edges[component.id].target if component.id in edges else ""].append(component)
+    marks: dict[str, list[str]] = defaultdict(list)
+    for flaw in review.flaws:
+        for name in flaw.component_ids[:1]:
+            marks[name].append(f" [{_title(flaw.kind)}]")
+
+    def line(component: pb.Component) -> Text:
+        label, style = _label(
+            component, component.id in edges and edges[component.id].kind == pb.RELATION_KIND_ATTACKS
+        )
+        if component.kind == pb.COMPONENT_KIND_MAJOR_CLAIM and component != thesis:
+            label = "Thesis again"
+        words = one_line(component.text)
+        shown = words if opening(words) == words else opening(words) + " …"
+        return Text.assemble((f"{label}: ", style), shown, ("".join(marks[component.id]), "bold yellow"))
+
+    root = Tree(line(thesis) if thesis else Text("No thesis found", style="bold magenta"), guide_style="dim")
+    tops = [*(below[thesis.id] if thesis else []), *(top for top in below[""] if top != thesis)]
+    waiting = [(root, top, 1) for top in reversed(tops)]
+    while waiting:
+        parent, component, depth = waiting.pop()
+        branch = parent.add(line(component))
+        waiting += [
+            (branch if depth < _DEEPEST else parent, c, depth + 1) for c in reversed(below[component.id])
+        ]
+    return root
+
+
+def _feedback(review: gateway_pb2.Review) -> Iterator[RenderableType]:
+    if not review.flaws:
+        yield Text("No flaw was found with enough confidence to report.\n")
+    for number, comment in enumerate(review.comments, 1):
+        yield Text(f"{number}. {_title(comment.flaw_kind).capitalize()}", style="bold yellow")
+        yield Padding(Text(f"“{one_line(comment.quote)}”", style="italic"), _INDENT, expand=False)
+        yield Padding(Text(comment.text), _INDENT, expand=False)
+        yield Text()
+    if rest := review.flaws[len(review.comments) :]:
+        yield Text(f"Also found: {', '.join(dict.fromkeys(_title(flaw.kind) for flaw in rest))}.\n")
+
+
+def as_terminal(review: gateway_pb2.Review) -> RenderableType:
+    """The argument as a tree, then the comments, then what the review leaves open."""
+    parts: list[RenderableType] = [Text(f"{printable(review.id)}\n", style="bold underline")]
+    has_flaws_checked = all(item.aspect != "flaws" for item in review.not_assessed)
+    is_degraded = review.status == gateway_pb2.REVIEW_STATUS_DEGRADED
+    if has_flaws_checked or is_degraded:
+        parts += [Text("Your argument", style="bold"), _argument(review), Text()]
+    if has_flaws_checked:
+        parts += [Text("What to do next", style="bold"), *_feedback(review)]
+    if is_degraded:
+        parts.append(Text("This review is incomplete.", style="bold red"))
+    style = "dim" if review.status == gateway_pb2.REVIEW_STATUS_REVIEWED else ""
+    parts += [
+        Text(reason, style=style) for reason in dict.fromkeys(item.reason for item in review.not_assessed)
+    ]
+    return Group(*parts, Text())

@@ -1,0 +1,68 @@
+"""The cache of exported models. The first process that needs one builds it, and the others wait."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from filelock import FileLock
+
+from argus.errors import ModelError
+from argus.progress import console
+from argus.runtime.folder import ModelFolder
+from argus.runtime.spec import ModelSpec
+from argus.settings import Settings
+
+_EXPORTER = "argus.runtime.export"
+
+
+def _exporter_hash(spec: ModelSpec) -> str:
+    """Of the code that decides what the ONNX files hold."""
+    digest = hashlib.sha256()
+    for module in (_EXPORTER, "argus.runtime.model", spec.module):
+        found = find_spec(module)
+        assert found is not None
+        digest.update(Path(str(found.origin)).read_bytes())
+    return digest.hexdigest()[:8]
+
+
+def _build(spec: ModelSpec, folder: ModelFolder, settings: Settings, target: Path) -> None:
+    partial = target.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    arguments = [spec.definition, spec.stage, folder.path, settings.base_models or "", partial]
+    with console.status(f"Preparing the {spec.stage} from {folder.manifest.base.name} (first run only)"):
+        child = subprocess.run(
+            [sys.executable, "-P", "-m", _EXPORTER, *map(str, arguments)],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            env=os.environ | {"HF_HUB_DISABLE_PROGRESS_BARS": "1"},
+        )
+    if child.returncode:
+        shutil.rmtree(partial)
+        said = (child.stdout.strip() or child.stderr.strip()).rpartition("\n")[2]
+        raise ModelError(
+            f"cannot prepare the {spec.stage}: {said or f'export ended with {child.returncode}'}"
+        )
+    partial.rename(target)
+    console.print(f"Prepared the {spec.stage} in {target}")
+
+
+def exported(spec: ModelSpec, folder: ModelFolder, settings: Settings) -> Path:
+    """The folder with the model's ONNX parts and its tokenizer."""
+    target = settings.cache_dir / f"{spec.stage}-{folder.version.fingerprint}-{_exporter_hash(spec)}"
+    if not target.exists():
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(target.with_suffix(".lock")):
+                if not target.exists():
+                    _build(spec, folder, settings, target)
+        except OSError as error:
+            raise ModelError(
+                f"cannot write to {target.parent} ({error.strerror}): set ARGUS_CACHE_DIR"
+            ) from error
+    return target

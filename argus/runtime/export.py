@@ -1,0 +1,60 @@
+"""Merging a trained model and writing it as ONNX. This runs as a child process, which takes PyTorch with it."""
+
+import logging
+import pkgutil
+import shutil
+import sys
+import warnings
+from pathlib import Path
+
+import torch
+from onnxruntime.quantization import quantize_dynamic
+
+from argus.errors import ArgusError
+from argus.runtime.folder import ModelFolder
+from argus.runtime.model import Part, StageModel
+from argus.runtime.pretrained import locate_verified
+from argus.runtime.tokenizer import TOKENIZER
+
+
+def export_part(part: Part, path: Path) -> None:
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        # The tracing exporter takes seconds, and keeps an LSTM as one operator of any length.
+        torch.onnx.export(
+            part.module,
+            tuple(part.example.values()),
+            path,
+            input_names=list(part.example),
+            dynamic_axes=part.dynamic_axes,
+            opset_version=18,
+            dynamo=False,
+        )
+    if part.quantise:
+        # Without reduce_range, signed 8-bit products saturate on CPUs that lack VNNI.
+        quantize_dynamic(path, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+
+
+def export(definition: type[StageModel], folder: ModelFolder, base_models: Path | None, out: Path) -> None:
+    base = locate_verified(folder.manifest.base, base_models)
+    for name, part in definition.load(folder, base).parts().items():
+        export_part(part, out / f"{name}.onnx")
+    shutil.copyfile(base / TOKENIZER, out / TOKENIZER)
+
+
+def main(definition: str, stage: str, folder: str, base_models: str, out: str) -> None:
+    """An error that a user can act on goes to standard output, for the parent to raise."""
+    logging.disable(logging.WARNING)
+    try:
+        export(
+            pkgutil.resolve_name(definition),
+            ModelFolder.open(Path(folder), stage),
+            Path(base_models) if base_models else None,
+            Path(out),
+        )
+    except (ArgusError, OSError) as error:
+        print(error)
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,31 @@
+"""Where a stage's model is defined and where its weights are, without importing PyTorch."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from argus.errors import ModelError
+from argus.runtime.folder import MANIFEST, ModelFolder
+from argus.settings import Settings
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    stage: str
+    definition: str  # "package.module:Class", a StageModel
+    uses_cuda: bool
+
+    @property
+    def module(self) -> str:
+        return self.definition.partition(":")[0]
+
+    def folder(self, settings: Settings) -> ModelFolder:
+        """The operator's own model for this stage if there is one, or else the shipped one."""
+        if settings.models:
+            if (settings.models / self.stage / MANIFEST).exists():
+                return ModelFolder.open(settings.models / self.stage, self.stage)
+            if not any(settings.models.glob(f"*/{MANIFEST}")):
+                raise ModelError(
+                    f"{settings.models} holds no trained parser/, detector/ or generator/ folder"
+                )
+        return ModelFolder.open(Path(str(files(self.module.partition(".")[0]))) / "weights", self.stage)

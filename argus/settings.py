@@ -1,0 +1,48 @@
+"""Every setting, read from ARGUS_* variables. A flag overrides its variable."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from platformdirs import user_cache_path
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from argus.errors import InvalidInputError
+
+Port = Annotated[int, Field(ge=0, le=65535)]
+PORTS = {"gateway": 50051, "parser": 50052, "detector": 50053, "generator": 50054}
+METRICS_PORTS = {"gateway": 9464, "parser": 9465, "detector": 9466, "generator": 9467}
+
+
+class Settings(BaseSettings):
+    """docs/serving.md says what each one does."""
+
+    model_config = SettingsConfigDict(env_prefix="ARGUS_", env_ignore_empty=True, frozen=True)
+
+    host: str = "127.0.0.1"
+    port: Port | None = None
+    metrics_port: Port | None = None
+    queue_size: int = Field(default=64, ge=1)
+    drain_seconds: float = Field(default=30, ge=0)
+    deadline_seconds: float = Field(default=120, gt=0)
+
+    parser_address: str = f"127.0.0.1:{PORTS['parser']}"
+    detector_address: str = f"127.0.0.1:{PORTS['detector']}"
+    generator_address: str = f"127.0.0.1:{PORTS['generator']}"
+
+    models: Path | None = None
+    base_models: Path | None = None
+    cache_dir: Path = Field(default_factory=lambda: user_cache_path("argus"))
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    threads: int | None = Field(default=None, ge=1)
+
+
+def read_settings(**flags: Any) -> Settings:
+    """The environment's settings, under those flags that are not None."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        source = f"--{name.replace('_', '-')}" if flags.get(name) is not None else f"ARGUS_{name.upper()}"
+        raise InvalidInputError(f"{source}: {problem['msg']}") from error

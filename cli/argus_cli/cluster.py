@@ -1,0 +1,43 @@
+"""Composing the four servers: one to a process, or all in this one."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any
+
+from argus.runtime.load import load
+from argus.serving.server import serving
+from argus.serving.service import Service
+from argus.serving.stage import Stage
+from argus.settings import Settings
+from argus_detector.service import DetectorStage
+from argus_gateway.service import Gateway
+from argus_generator.service import GeneratorStage
+from argus_parser.service import ParserStage
+
+STAGES: dict[str, type[Stage[Any, Any]]] = {
+    stage.spec.stage: stage for stage in (ParserStage, DetectorStage, GeneratorStage)
+}
+_LOOPBACK = "127.0.0.1"
+
+
+def _make(name: str, settings: Settings) -> Service:
+    return (
+        Gateway(settings) if name == "gateway" else STAGES[name](load(STAGES[name].spec, settings), settings)
+    )
+
+
+@asynccontextmanager
+async def running(
+    name: str | None, settings: Settings, host: str = _LOOPBACK, port: int = 0
+) -> AsyncIterator[str]:
+    """Serve one service, or with no name the gateway and its stages. The block is given the address."""
+    async with AsyncExitStack() as stack:
+        if name is None:
+            for stage in [_make(stage, settings) for stage in STAGES]:
+                address = await stack.enter_async_context(
+                    serving(stage, _LOOPBACK, 0, settings.drain_seconds)
+                )
+                settings = settings.model_copy(update={f"{stage.name}_address": address})
+        # The gateway is the first to stop, so its last reviews still find their stages.
+        service = _make(name or "gateway", settings)
+        yield await stack.enter_async_context(serving(service, host, port, settings.drain_seconds))

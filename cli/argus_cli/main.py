@@ -1,0 +1,29 @@
+"""The `argus` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import os
+import sys
+
+import typer
+
+from argus.errors import ArgusError
+from argus_cli import evaluate, review, serve, train
+
+app = typer.Typer(
+    help="Map an argumentative essay, find where its reasoning breaks, and say what to do next.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(review.review)
+app.command()(serve.serve)
+app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="evaluate")
+
+
+def main() -> None:
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its failures reach the user as our own one-line errors
+    try:
+        app()
+    except ArgusError as error:
+        sys.exit(f"argus: {error}")

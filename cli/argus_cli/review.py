@@ -1,0 +1,38 @@
+"""`argus review`"""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from argus_cli import options
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def review(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Plain-text essays; - is standard input.")
+    ],
+    format: Annotated[Format, typer.Option(help="json prints one Review a line.")] = Format.TEXT,
+    gateway: options.Gateway = None,
+    prompt: Annotated[str, typer.Option(metavar="TEXT", help="The assignment.")] = "",
+    min_branches: Annotated[
+        int | None, typer.Option(metavar="K", help="Reasons that a thesis needs.  [default: 2]")
+    ] = None,
+    max_comments: Annotated[
+        int | None, typer.Option(metavar="N", help="Most comments on an essay.  [default: 3]")
+    ] = None,
+    models: options.Models = None,
+) -> None:
+    """Review essays. A file that cannot be reviewed is named, and the rest go on."""
+    import asyncio
+
+    from argus_cli.reviewing import review_files
+
+    asked = {"prompt": prompt, "min_branches": min_branches, "max_comments": max_comments}
+    if not asyncio.run(review_files(paths, format, gateway, models, asked)):
+        raise typer.Exit(1)

@@ -1,0 +1,50 @@
+"""`argus serve`"""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from argus_cli import options
+
+
+class Name(StrEnum):
+    GATEWAY = "gateway"
+    PARSER = "parser"
+    DETECTOR = "detector"
+    GENERATOR = "generator"
+
+
+def serve(
+    name: Annotated[Name | None, typer.Argument(help="One service. With no name, all four.")] = None,
+    host: Annotated[str | None, typer.Option(help="Where to listen.  [default: 127.0.0.1]")] = None,
+    port: Annotated[
+        int | None, typer.Option(metavar="P", help="For gRPC.  [default: 50051 to 50054]")
+    ] = None,
+    metrics_port: Annotated[
+        int | None, typer.Option(metavar="P", help="For Prometheus.  [default: 9464 to 9467]")
+    ] = None,
+    models: options.Models = None,
+) -> None:
+    """Serve over gRPC until SIGTERM or Ctrl-C. ARGUS_* variables hold the other settings."""
+    import asyncio
+    import logging
+
+    from argus.serving.server import serving_metrics, until_stopped
+    from argus.settings import METRICS_PORTS, PORTS, read_settings
+    from argus_cli.cluster import running
+
+    settings = read_settings(host=host, port=port, metrics_port=metrics_port, models=models)
+    port = PORTS[name or Name.GATEWAY] if settings.port is None else settings.port
+    metrics_port = (
+        METRICS_PORTS[name or Name.GATEWAY] if settings.metrics_port is None else settings.metrics_port
+    )
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("argus").setLevel(logging.INFO)
+
+    async def run() -> None:
+        with serving_metrics(settings.host, metrics_port):
+            async with running(name, settings, settings.host, port):
+                await until_stopped()
+
+    asyncio.run(run())

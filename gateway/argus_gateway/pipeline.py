@@ -1,0 +1,85 @@
+"""One review, top to bottom: parse, detect, generate."""
+
+import logging
+import time
+
+import grpc
+
+from argus.comments import plain_comment
+from argus.errors import StatusError
+from argus.limits import DEFAULT_MAX_COMMENTS
+from argus.v1 import gateway_pb2 as pb
+from argus.v1.detector_pb2 import DetectRequest
+from argus.v1.generator_pb2 import GenerateRequest
+from argus.v1.parser_pb2 import ParseRequest
+from argus_gateway.coverage import not_assessed
+from argus_gateway.screening import screen
+from argus_gateway.stages import Calls, Stages
+
+_log = logging.getLogger(__name__)
+
+
+async def review_essay(request: pb.ReviewRequest, stages: Stages, seconds: float) -> pb.Review:
+    review = pb.Review(id=request.id, text=request.text, status=pb.REVIEW_STATUS_REVIEWED)
+    calls = Calls(review, deadline=time.monotonic() + seconds)
+    options = request.options
+
+    parsed = await calls.make("parser", stages.parse, ParseRequest(text=request.text, prompt=request.prompt))
+    review.graph.CopyFrom(parsed.graph)
+    if refusal := screen(review.text, review.graph):
+        review.status, reason = refusal
+        review.not_assessed.add(aspect="flaws", reason=reason)
+        if review.status == pb.REVIEW_STATUS_NOT_ENGLISH:
+            del review.graph.components[:], review.graph.relations[:]
+        return review
+
+    min_branches = options.min_branches if options.HasField("min_branches") else None
+    try:
+        detected = await calls.make(
+            "detector", stages.detect, DetectRequest(graph=review.graph, min_branches=min_branches)
+        )
+    except StatusError as error:
+        _go_on_without(review, error, "flaws", "Flaws were not checked")
+        return review
+    review.flaws.extend(detected.flaws)
+    if detected.model.upstream_fingerprint != parsed.model.fingerprint:
+        _degrade(
+            review,
+            "confidence",
+            "The detector was trained on another parser's graphs, so it may misjudge these.",
+        )
+
+    if flaws := review.flaws[
+        : options.max_comments if options.HasField("max_comments") else DEFAULT_MAX_COMMENTS
+    ]:
+        asked = GenerateRequest(
+            text=review.text, graph=review.graph, flaws=flaws, flaw_embedding=detected.flaw_embedding
+        )
+        try:
+            generated = await calls.make("generator", stages.generate, asked)
+        except StatusError as error:
+            _go_on_without(review, error, "comments", "The comments are general ones")
+            review.comments.extend(plain_comment(flaw, review.graph, review.text) for flaw in flaws)
+        else:
+            review.comments.extend(generated.comments)
+            if generated.model.upstream_fingerprint != detected.model.fingerprint:
+                _degrade(
+                    review,
+                    "comments",
+                    "The comments are general ones: the generator expects another detector.",
+                )
+
+    review.not_assessed.extend(not_assessed(review))
+    return review
+
+
+def _degrade(review: pb.Review, aspect: str, reason: str) -> None:
+    _log.warning("degraded review: %s", reason)
+    review.status = pb.REVIEW_STATUS_DEGRADED
+    review.not_assessed.add(aspect=aspect, reason=reason)
+
+
+def _go_on_without(review: pb.Review, error: StatusError, aspect: str, loss: str) -> None:
+    if error.code == grpc.StatusCode.DEADLINE_EXCEEDED:
+        raise error
+    _degrade(review, aspect, f"{loss}: {error}.")

@@ -1,0 +1,98 @@
+"""The detector's network: frozen sentence embeddings, and an R-GCN over them."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from pydantic import BaseModel
+from sentence_transformers import SentenceTransformer
+from torch import Tensor, nn
+from torch_geometric.nn import FastRGCNConv
+
+from argus.flaws import KINDS
+from argus.runtime.model import Part, StageModel
+from argus_detector.features import GRAPH_FEATURES, GRAPH_SCORES, NODE_FEATURES, RELATIONS
+
+
+class DetectorConfig(BaseModel):
+    hidden: int = 48
+    layers: int = 2
+    dropout: float = 0.2
+    embedding_dropout: float = 0.4
+
+
+class Embedder(nn.Module):
+    def __init__(self, base: Path) -> None:
+        super().__init__()
+        self.sentences = SentenceTransformer(str(base), device="cpu").requires_grad_(False)
+        self.width = int(self.sentences.get_embedding_dimension() or 0)
+
+    def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
+        """[texts, tokens] -> [texts, width], each of unit length"""
+        embeddings: Tensor = self.sentences({"input_ids": ids, "attention_mask": mask})["sentence_embedding"]
+        return embeddings
+
+
+class Rgcn(nn.Module):
+    def __init__(self, width: int, config: DetectorConfig) -> None:
+        super().__init__()
+        hidden = config.hidden
+        self.meaning = nn.Sequential(nn.Dropout(config.embedding_dropout), nn.Linear(width, hidden))
+        self.place = nn.Linear(NODE_FEATURES, hidden)
+        # RGCNConv computes the same, but does not export.
+        self.layers = nn.ModuleList(FastRGCNConv(hidden, hidden, RELATIONS) for _ in range(config.layers))
+        self.activate = nn.Sequential(nn.GELU(), nn.Dropout(config.dropout))
+        self.node_scores = nn.Linear(hidden, len(KINDS))
+        self.graph_scores = nn.Sequential(
+            nn.Linear(2 * hidden + GRAPH_FEATURES, hidden), self.activate, nn.Linear(hidden, GRAPH_SCORES)
+        )
+
+    def forward(
+        self,
+        embeddings: Tensor,
+        node_features: Tensor,
+        edge_index: Tensor,
+        edge_type: Tensor,
+        graph_features: Tensor,
+        membership: Tensor,  # [graphs, nodes]
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Logits [nodes, kinds] and [graphs, GRAPH_SCORES], and the mean node state [graphs, hidden]."""
+        states = self.activate(self.meaning(4 * embeddings) + self.place(node_features))
+        for layer in self.layers:
+            states = states + self.activate(layer(states, edge_index, edge_type))
+        mean = membership @ states / membership.sum(1, keepdim=True)
+        peak = (states[None] + 1e4 * (membership[:, :, None] - 1)).amax(1)
+        return (
+            self.node_scores(states),
+            self.graph_scores(torch.cat([mean, peak, graph_features], dim=1)),
+            mean,
+        )
+
+
+class DetectorModel(StageModel):
+    def __init__(self, base: Path, config: dict[str, Any]) -> None:
+        super().__init__(base, config)
+        self.embedder = Embedder(base)
+        self.rgcn = Rgcn(self.embedder.width, DetectorConfig.model_validate(config))
+
+    def parts(self) -> dict[str, Part]:
+        embedder = {"ids": torch.full((2, 5), 7), "mask": torch.tensor([[1, 1, 1, 1, 1], [1, 1, 1, 0, 0]])}
+        rgcn = {
+            "embeddings": torch.zeros(3, self.embedder.width),
+            "node_features": torch.zeros(3, NODE_FEATURES),
+            "edge_index": torch.tensor([[1, 0, 2, 0], [0, 1, 0, 2]]),
+            "edge_type": torch.arange(RELATIONS),
+            "graph_features": torch.zeros(1, GRAPH_FEATURES),
+            "membership": torch.ones(1, 3),
+        }
+        axes = {
+            "embeddings": [0],
+            "node_features": [0],
+            "edge_index": [1],
+            "edge_type": [0],
+            "membership": [1],
+        }
+        return {
+            "embedder": Part(self.embedder, embedder, {name: [0, 1] for name in embedder}, quantise=True),
+            "rgcn": Part(self.rgcn, rgcn, axes),
+        }

@@ -1,0 +1,110 @@
+"""Graphs to train on: the served parser's, and true ones with flaws put into them."""
+
+import hashlib
+import random
+from collections.abc import Sequence
+
+import networkx as nx
+
+from argus.progress import track
+from argus.runtime.load import load
+from argus.settings import Settings
+from argus.text.essay import normalise
+from argus.v1 import graph_pb2 as pb
+from argus.v1.parser_pb2 import ParseRequest
+from argus_detector.argument import Argument
+from argus_detector.detector import as_certain
+from argus_parser.service import ParserStage
+from argus_training.corpora.annotated import AnnotatedEssay
+from argus_training.corpora.rows import Row
+
+_SUPPORTS, _ATTACKS = pb.RELATION_KIND_SUPPORTS, pb.RELATION_KIND_ATTACKS
+
+
+def parsed_graphs(essays: Sequence[AnnotatedEssay], settings: Settings) -> list[pb.ArgumentGraph]:
+    """Kept in the cache folder, so that a second run need not parse again."""
+    stage = ParserStage(load(ParserStage.spec, settings), settings)
+    folder = settings.cache_dir / f"graphs-{stage.version.fingerprint}"
+    folder.mkdir(parents=True, exist_ok=True)
+    graphs = []
+    for essay in track(essays, "Parsing"):
+        # Keyed by the normalised text too, since that is what the model reads.
+        key = f"{essay.text}\0{normalise(essay.text, essay.prompt).body.text}"
+        path = folder / hashlib.sha256(key.encode()).hexdigest()
+        if not path.exists():
+            [response] = stage.process([ParseRequest(text=essay.text, prompt=essay.prompt)])
+            path.with_suffix(".partial").write_bytes(response.graph.SerializeToString())
+            path.with_suffix(".partial").replace(path)
+        graphs.append(pb.ArgumentGraph.FromString(path.read_bytes()))
+    return graphs
+
+
+def true_graph(essay: AnnotatedEssay) -> pb.ArgumentGraph:
+    """The annotated graph, with the paragraphs and probabilities that the parser would have added."""
+    graph = as_certain(essay.graph)
+    graph.paragraphs.extend(normalise(essay.text, essay.prompt).paragraphs)
+    for component in graph.components:
+        component.paragraph = sum(span.start <= component.span.start for span in graph.paragraphs[1:])
+    return graph
+
+
+def _without(graph: pb.ArgumentGraph, nodes: set[int]) -> pb.ArgumentGraph:
+    kept = [component for node, component in enumerate(graph.components) if node not in nodes]
+    ids = {component.id for component in kept}
+    relations = [relation for relation in graph.relations if {relation.source, relation.target} <= ids]
+    return pb.ArgumentGraph(components=kept, relations=relations, paragraphs=graph.paragraphs)
+
+
+def perturb(graph: pb.ArgumentGraph, rng: random.Random) -> pb.ArgumentGraph:
+    """A copy that may have lost one claim's support, all reasons but one, its opposing views or its thesis."""
+    argument = Argument(graph)
+
+    def behind(nodes: Sequence[int]) -> set[int]:
+        return {source for node in nodes for source in nx.ancestors(argument.offered, node)}
+
+    reasons = rng.sample(argument.branches, len(argument.branches))
+    opposing = [source for source, _ in argument.attacks.edges]
+    theses = {node for node, c in enumerate(graph.components) if c.kind == pb.COMPONENT_KIND_MAJOR_CLAIM}
+    losses = [
+        set(),
+        behind(reasons[:1]),
+        {*reasons[1:], *behind(reasons[1:])},
+        {*opposing, *behind(opposing)},
+        theses,
+    ]
+    return _without(graph, rng.choice(losses))
+
+
+def plant(row: Row, host: pb.ArgumentGraph) -> pb.ArgumentGraph:
+    """A copy of a graph with the row's statements in it, as "related" and "focus", in a body paragraph."""
+    graph = _without(host, set())
+    theses = [component for component in graph.components if component.kind == pb.COMPONENT_KIND_MAJOR_CLAIM]
+    for thesis in theses:
+        thesis.text = row.thesis or thesis.text
+    root = theses[0].id if theses else ""
+
+    def add(name: str, kind: pb.ComponentKind.ValueType, text: str, target: str) -> None:
+        paragraph = len(graph.paragraphs) // 2
+        graph.components.add(id=name, kind=kind, text=text, paragraph=paragraph, confidence=1)
+        if target:
+            graph.relations.add(source=name, target=target, kind=_SUPPORTS, confidence=1)
+
+    claim, premise = pb.COMPONENT_KIND_CLAIM, pb.COMPONENT_KIND_PREMISE
+    match row.kind:
+        case "irrelevant_premise" | "circular_reasoning" | "vague_evidence":
+            add("related", claim, row.related, root)
+            add("focus", premise, row.focus, "" if row.kind == "irrelevant_premise" else "related")
+            if row.kind == "circular_reasoning":
+                origin = pb.RELATION_ORIGIN_RESTATEMENT
+                graph.relations.add(
+                    source="related", target="focus", kind=_SUPPORTS, origin=origin, confidence=1
+                )
+        case "contradiction":
+            add("claim", claim, row.thesis, root)
+            add("related", premise, row.related, "claim")
+            add("focus", premise, row.focus, "claim")
+            origin = pb.RELATION_ORIGIN_CONTRADICTION
+            graph.relations.add(source="focus", target="related", kind=_ATTACKS, origin=origin, confidence=1)
+        case _:
+            add("focus", claim, row.focus or row.related, root)
+    return graph
