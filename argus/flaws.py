@@ -1,8 +1,10 @@
 """The kinds of flaw, and their names."""
 
+from typing import TypeAlias
+
 from argus.v1 import feedback_pb2 as pb
 
-Kind = pb.FlawKind.ValueType
+Kind: TypeAlias = pb.FlawKind.ValueType
 # The order of the flaw embedding's indicators, and of the detector's scores.
 KINDS: tuple[Kind, ...] = tuple(kind for kind in pb.FlawKind.values() if kind)
 

@@ -48,6 +48,11 @@ def _check_kind(name: str, kind: int, known: Iterable[int]) -> None:
         raise InvalidInputError(f"{name} has no known kind")
 
 
+def _check_probabilities(name: str, *values: float) -> None:
+    if not all(0 <= value <= 1 for value in values):
+        raise InvalidInputError(f"{name} has a probability that is not between 0 and 1")
+
+
 def check_graph(graph: graph_pb2.ArgumentGraph, text_length: int = MAX_TEXT) -> None:
     """Messages give positions, not ids: an id is the caller's text."""
     check_range("the number of components", len(graph.components), range(MAX_COMPONENTS + 1))
@@ -62,9 +67,11 @@ def check_graph(graph: graph_pb2.ArgumentGraph, text_length: int = MAX_TEXT) -> 
             raise InvalidInputError(f"{name} has a span that is empty or outside the text")
         if not 0 <= component.paragraph < max(len(graph.paragraphs), 1):
             raise InvalidInputError(f"{name} is in a paragraph that the graph does not have")
+        _check_probabilities(name, component.confidence, component.thesis_probability)
         ids.add(component.id)
     for index, relation in enumerate(graph.relations):
         _check_kind(f"relations[{index}]", relation.kind, graph_pb2.RelationKind.values())
+        _check_probabilities(f"relations[{index}]", relation.confidence, relation.attack_probability)
         if len({relation.source, relation.target} & ids) < 2:
             raise InvalidInputError(f"relations[{index}] does not join two of the graph's components")
 

@@ -1,4 +1,4 @@
-"""Merging a trained model and writing it as ONNX. This runs as a child process, which takes PyTorch with it."""
+"""Merging a trained model and writing it as ONNX. A child process does this, to keep PyTorch out."""
 
 import logging
 import pkgutil

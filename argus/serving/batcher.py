@@ -22,7 +22,7 @@ class _Job(Generic[Request, Response]):
 
 
 class Batcher(Generic[Request, Response]):
-    """A batch is whatever has queued up while the model was busy, so a lone request never waits for company."""
+    """A batch is whatever queued up while the model was busy, so a lone request never waits."""
 
     def __init__(
         self, stage: str, process: Callable[[list[Request]], list[Response]], batch_size: int, queue_size: int

@@ -16,7 +16,7 @@ _SPACES = re.compile(r"\s{2,}|\n")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[.,;:!?](?!\d))")
 # "ends.Next" and "one,two", but not "3.5", "U.S.", "e.g." or "example.com".
 _STOP_WITHOUT_SPACE = re.compile(
-    r"(?<=[a-z)\"][a-z)\"])[.!?](?=[A-Z])|(?<=\w\w)[.!?](?=[A-Z][a-z ])|(?<=[a-zA-Z])[,;](?=[a-zA-Z])"
+    r"(?<=[a-z)\"][a-z)\"])[.!?](?=[A-Z])|(?<=\w\w)[.!?](?=[A-Z][a-z ])|(?<=[^\W\d])[,;](?=[^\W\d])"
 )
 
 

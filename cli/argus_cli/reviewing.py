@@ -8,7 +8,7 @@ import grpc
 from rich.console import Console
 
 from argus import progress
-from argus.client import review_request
+from argus.client import AsyncClient, review_request
 from argus.documents import read_essay
 from argus.errors import InvalidInputError, StatusError
 from argus.rendering import as_json, as_terminal, printable
@@ -20,7 +20,8 @@ async def review_files(
 ) -> bool:
     """Whether every file got its review. The models load only once there is an essay to give them."""
     review_request("An essay.", **asked)  # a bad option is said once, and is no file's fault
-    console, client, succeeded = Console(), None, True
+    console, succeeded = Console(), True
+    client: AsyncClient | None = None
     async with AsyncExitStack() as stack:
         for path in paths:
             name = printable(path)

@@ -56,7 +56,7 @@ def _without(graph: pb.ArgumentGraph, nodes: set[int]) -> pb.ArgumentGraph:
 
 
 def perturb(graph: pb.ArgumentGraph, rng: random.Random) -> pb.ArgumentGraph:
-    """A copy that may have lost one claim's support, all reasons but one, its opposing views or its thesis."""
+    """A copy, perhaps without one claim's support, all reasons but one, opposing views or a thesis."""
     argument = Argument(graph)
 
     def behind(nodes: Sequence[int]) -> set[int]:

@@ -86,7 +86,7 @@ class Decoder(nn.Module):
     def forward(
         self, ids: Tensor, allowed: Tensor, past: Tensor, memory: Tensor, mask: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """Logits for the tokens in `allowed` [rows, steps, choices] alone, and `past` with these steps added."""
+        """Logits for the `allowed` tokens [rows, steps, choices], and `past` with these steps added."""
         states = self.stack.embed_tokens(ids)
         done, total = past.shape[4], past.shape[4] + ids.shape[1]
         own_bias, cross_bias = self.positions[:, :, done:total, :total], padding_bias(mask)

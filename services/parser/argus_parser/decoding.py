@@ -4,41 +4,28 @@ import networkx as nx
 import numpy as np
 
 from argus.runtime.arrays import Array
-from argus_parser.labels import BEGIN, INSIDE, OUTSIDE, PREMISE
+from argus_parser.labels import PREMISE
 
 ROOT = -1
-MIN_WORDS = 3
 
 
-def best_spans(tags: Array, paragraph: Array) -> Array:
-    """Viterbi over [words, tags] log-probabilities: [spans, 2] word bounds.
-
-    A span has at least MIN_WORDS words and stays within its paragraph.
-    """
-    count = len(tags)
-    outside, begin = tags[:, OUTSIDE].tolist(), tags[:, BEGIN].tolist()
-    inside = [0.0, *np.cumsum(tags[:, INSIDE], dtype=np.float64).tolist()]
-    paragraphs = paragraph.tolist()
-    best = [0.0] * (count + 1)  # the best score of the first i words
-    starts: list[int | None] = [None] * (count + 1)  # of the span that ends there on that path
-    opening, opened = -np.inf, 0  # the best place so far to have begun a span that is still open
-    for end in range(1, count + 1):
-        start = end - MIN_WORDS
-        if start < 0 or paragraphs[start] != paragraphs[end - 1]:
-            opening = -np.inf
-        elif (score := best[start] + begin[start] - inside[start + 1]) > opening:
-            opening, opened = score, start
-        best[end] = best[end - 1] + outside[end - 1]
-        if opening + inside[end] > best[end]:
-            best[end], starts[end] = opening + inside[end], opened
+def best_spans(lattice: Array) -> Array:
+    """Viterbi over the tagger's lattice: [spans, 2] word bounds, in reading order."""
+    count, width = lattice.shape
+    best = np.zeros(count + width)  # best[i] is the score of all but the last i words
+    extra = np.zeros(count, dtype=np.int64)
+    for word, scores in enumerate(lattice):
+        left = count - word
+        paths = best[left : left + width] + scores
+        extra[word] = paths.argmax()
+        best[left - 1] = paths[extra[word]]
     spans = []
     end = count
     while end:
-        if (first := starts[end]) is None:
-            end -= 1
-        else:
-            spans.append((first, end))
-            end = first
+        start = end - 1 - extra[end - 1]
+        if extra[end - 1]:
+            spans.append((start, end))
+        end = start
     return np.array(spans[::-1], dtype=np.int64).reshape(-1, 2)
 
 
@@ -62,7 +49,7 @@ def _break_cycles(scores: Array, chosen: Array) -> None:
     # An edge that scores below its source's ROOT edge is in no best tree. Without those edges, the graph
     # falls into small strongly connected groups, and each can be solved apart.
     useful = scores[:, :ROOT] > scores[:, [ROOT]]
-    candidates: nx.DiGraph[int] = nx.DiGraph(np.argwhere(useful).tolist())
+    candidates: nx.DiGraph[int] = nx.DiGraph([(a, b) for a, b in np.argwhere(useful).tolist()])
     for group in nx.strongly_connected_components(candidates):
         if len(group) == 1:
             continue

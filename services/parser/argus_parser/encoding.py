@@ -33,10 +33,10 @@ class Encoding:
         last = self.paragraph[-1]
         return np.select([last == 0, self.paragraph == 0, self.paragraph == last], [ONLY, FIRST, LAST], BODY)
 
-    @cached_property
-    def word_features(self) -> Array:
-        """[words, WORD_FEATURES]"""
-        return _stack(_place(self.paragraph), *_ends(self.paragraph), *_ends(self.sentence))
+    def word_inputs(self) -> dict[str, Array]:
+        """The tagger's inputs, apart from the encoder's states."""
+        features = _stack(_place(self.paragraph), *_ends(self.paragraph), *_ends(self.sentence))
+        return {"roles": self.roles, "features": features, "paragraph": self.paragraph}
 
     def span_inputs(self, spans: Array) -> dict[str, Array]:
         """The linker's inputs for [spans, 2] word bounds in reading order."""

@@ -10,7 +10,7 @@ from transformers import AutoModel
 
 from argus.runtime.model import Part, StageModel, add_adapters, padding_bias
 from argus_parser.encoding import ROLES, SPAN_FEATURES, WORD_FEATURES
-from argus_parser.labels import KINDS, REACH, TAGS
+from argus_parser.labels import KINDS, MAX_WORDS, MIN_WORDS, REACH, TAGS
 
 _ROLE_SIZE = 32
 _MARKER_WORDS = 4  # the words before a span, where "However," and "For example," stand
@@ -65,14 +65,37 @@ class Tagger(nn.Module):
         self.role = nn.Embedding(len(ROLES), _ROLE_SIZE)
         self.dropout = nn.Dropout(config.dropout)
         self.lstm = _bilstm(width + _ROLE_SIZE + WORD_FEATURES, config.hidden)
-        self.tags = nn.Linear(width + config.hidden, len(TAGS))
+        self.tags = nn.Linear(width + config.hidden, len(TAGS))  # a second target, for training only
+        self.bounds = nn.Linear(width + config.hidden, 3)  # as a span's first word, its last, and any of them
+        self.length = nn.Linear(3, 1)
+        for layer in (self.bounds, self.length):
+            nn.init.zeros_(layer.weight)
 
-    def forward(self, states: Tensor, roles: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
-        """[words, width] -> log-probabilities [words, tags], and the linker's [words, width + hidden]"""
+    def _lattice(self, words: Tensor, paragraph: Tensor) -> Tensor:
+        first, last, within = self.bounds(words).unbind(1)
+        extra = torch.arange(MAX_WORDS, device=words.device)
+        end = torch.ones_like(paragraph).cumsum(0)[:, None] - 1
+        start = (end - extra).clamp(min=0)
+        size = (extra + 1.0).log()
+        prior = self.length(torch.stack([size, size * size / 4, 10 / (extra + 1.0)], dim=1))[:, 0]
+        totals = within.cumsum(0)
+        inside = (totals[:, None] - totals[start] + within[start]) / 4
+        # The factors set how fast each term learns: a sum over many words moves far in one step.
+        scores: Tensor = 2 * (first[start] + last[:, None]) + inside + 4 * prior
+        barred = (end < extra) | (paragraph[start] != paragraph[:, None]) | (extra < MIN_WORDS - 1)
+        return scores.masked_fill(barred, -1e4).masked_fill(extra == 0, 0.0)
+
+    def forward(
+        self, states: Tensor, roles: Tensor, features: Tensor, paragraph: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """[words, width] -> a semi-Markov lattice [words, MAX_WORDS], and [words, width + hidden].
+
+        `lattice[i, n]` scores a component from word i - n to word i. Column 0 leaves word i outside any.
+        """
         states = self.dropout(states)
         context, _ = self.lstm(torch.cat([states, self.role(roles), features], dim=1)[:, None])
         words = torch.cat([states, self.dropout(context[:, 0])], dim=1)
-        return self.tags(words).log_softmax(1), words
+        return self._lattice(words, paragraph), words
 
 
 class Linker(nn.Module):
@@ -145,6 +168,7 @@ class ParserModel(StageModel):
             "states": torch.zeros(7, width),
             "roles": torch.zeros(7, dtype=torch.long),
             "features": torch.zeros(7, WORD_FEATURES),
+            "paragraph": torch.zeros(7, dtype=torch.long),
         }
         linker = {
             "words": torch.zeros(7, width + self.config.hidden),

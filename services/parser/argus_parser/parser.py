@@ -51,10 +51,8 @@ class Parser:
         return states
 
     def _fill(self, graph: pb.ArgumentGraph, essay: Essay, encoding: Encoding, states: Array) -> None:
-        tags, words = self.network(
-            "tagger", states=states, roles=encoding.roles, features=encoding.word_features
-        )
-        spans = best_spans(tags, encoding.paragraph)
+        lattice, words = self.network("tagger", states=states, **encoding.word_inputs())
+        spans = best_spans(lattice)
         if not len(spans):
             return
         kind_scores, attack_scores, head_scores = self.network(

@@ -10,13 +10,14 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import set_seed
 
-from argus.runtime.arrays import pad
+from argus.runtime.arrays import Array, pad
 from argus.runtime.folder import Manifest
 from argus.runtime.pretrained import locate
 from argus.runtime.tokenizer import read_tokenizer
 from argus.runtime.torch_network import TorchNetwork
 from argus.text.essay import normalise
 from argus_parser.encoding import PAD
+from argus_parser.labels import MAX_WORDS, MIN_WORDS
 from argus_parser.model import ParserConfig, ParserModel
 from argus_parser.parser import Parser
 from argus_training.corpora.annotated import AnnotatedEssay
@@ -26,20 +27,35 @@ from argus_training.parser.score import score_graphs
 
 BASE = "FacebookAI/roberta-base"
 _WITHOUT_PARAGRAPHS = 0.08  # the share of steps that see an essay with no paragraph breaks
-_TAG_WEIGHT = 4.0  # a few words decide a boundary, and the mean over all words drowns them
-_TAG_WEIGHTS = (1.0, 2.0, 1.0)  # outside, begin, inside
+_TAG_WEIGHT = 2.0
 _ATTACK_WEIGHT = 2.0  # one relation in ten is an attack
+
+
+def log_partition(lattice: Tensor) -> Tensor:
+    """The log of the summed weights of all ways to divide the words into components and gaps."""
+    recent = torch.zeros_like(lattice[0])  # for the words so far, then less one word, and so on
+    for scores in lattice.unbind():
+        recent = torch.cat([(recent + scores).logsumexp(0, keepdim=True), recent[:-1]])
+    return recent[0]
+
+
+def _segment_loss(lattice: Tensor, spans: Array) -> Tensor:
+    lengths = spans[:, 1] - spans[:, 0]
+    possible = (lengths >= MIN_WORDS) & (lengths <= MAX_WORDS)
+    true = lattice[tensor(spans[possible, 1] - 1), tensor(lengths[possible] - 1)].sum()
+    return (log_partition(lattice) - true) / len(spans)
+
+
+def _tensors(arrays: dict[str, Array]) -> dict[str, Tensor]:
+    return {name: tensor(array) for name, array in arrays.items()}
 
 
 def _loss(model: ParserModel, example: Example, states: Tensor) -> Tensor:
     encoding = example.encoding
     tokens = torch.cat([window[owned] for window, owned in zip(states, encoding.owned, strict=True)])
-    tags, words = model.tagger(
-        tokens[tensor(encoding.word_tokens)], tensor(encoding.roles), tensor(encoding.word_features)
-    )
-    inputs = {name: tensor(array) for name, array in encoding.span_inputs(example.spans).items()}
-    kinds, attacks, heads = model.linker(words, **inputs)
-    tag_losses = functional.nll_loss(tags, tensor(example.tags), tensor(_TAG_WEIGHTS))
+    lattice, words = model.tagger(tokens[tensor(encoding.word_tokens)], **_tensors(encoding.word_inputs()))
+    kinds, attacks, heads = model.linker(words, **_tensors(encoding.span_inputs(example.spans)))
+    tag_loss = functional.cross_entropy(model.tagger.tags(words), tensor(example.tags))
     span_losses = (
         functional.cross_entropy(kinds, tensor(example.kinds), reduction="none", label_smoothing=0.03)
         + functional.nll_loss(heads, tensor(example.heads), reduction="none", ignore_index=NO_LABEL)
@@ -47,7 +63,7 @@ def _loss(model: ParserModel, example: Example, states: Tensor) -> Tensor:
             attacks, tensor(example.attacks), reduction="none", pos_weight=tensor(_ATTACK_WEIGHT)
         )
     )
-    return _TAG_WEIGHT * tag_losses + span_losses.mean()
+    return _segment_loss(lattice, example.spans) + _TAG_WEIGHT * tag_loss + span_losses.mean()
 
 
 def train_parser(

@@ -1,0 +1,169 @@
+"""Each rule, where it must fire and where it must stay silent."""
+
+import pytest
+
+from argus.flaws import flaw_name
+from argus_detector.argument import Argument
+from argus_detector.rules import findings
+from graphs import made_up
+
+INTRO = "{t1|thesis}"
+FIRST = "{c1 supports t1|reason} {p1 supports c1|evidence}"
+SECOND = "{c2 supports t1|reason} {p2 supports c2|evidence}"
+OPPOSING = "{c3 attacks t1|objection} {p3 attacks c3|rebuttal}"
+END = "{t2|thesis again}"
+
+
+def found(*paragraphs, min_branches=2):
+    """What the rules find, apart from the premises that they pass to the vagueness classifier."""
+    _, graph = made_up(*paragraphs)
+    named = (
+        " ".join([flaw_name(kind), *(graph.components[node].id for node in nodes)])
+        for kind, nodes in findings(Argument(graph), min_branches)
+    )
+    return [name for name in named if not name.startswith("vague")]
+
+
+def sound_with(*more):
+    return found(INTRO, FIRST, SECOND, OPPOSING, *more, END)
+
+
+def test_a_sound_essay_has_no_flaw():
+    assert sound_with() == []
+    assert found(" ".join([INTRO, FIRST, SECOND, OPPOSING, END])) == []
+
+
+class TestUnsupportedClaim:
+    def test_fires_on_a_bare_reason(self):
+        assert sound_with("{c4 supports t1|bare}") == ["unsupported_claim c4"]
+
+    def test_fires_on_a_reason_that_is_only_attacked(self):
+        assert sound_with("{c4 supports t1|bare} {p4 attacks c4|doubt}") == ["unsupported_claim c4"]
+
+    def test_fires_in_an_essay_with_no_paragraphs(self):
+        essay = " ".join([INTRO, FIRST, "{c4 supports t1|bare}", SECOND, OPPOSING, END])
+        assert found(essay) == ["unsupported_claim c4"]
+
+    @pytest.mark.parametrize("separator", [".\n\n", " "])
+    def test_is_silent_on_a_preview_and_a_recap(self, separator):
+        parts = [
+            INTRO + " {c4 supports t1|preview}",
+            FIRST,
+            SECOND,
+            OPPOSING,
+            "{c5 supports t1|recap} " + END,
+        ]
+        assert found(separator.join(parts)) == []
+
+    def test_is_silent_on_the_closing_line_of_a_developed_paragraph(self):
+        assert found(INTRO, FIRST + " {c4 supports t1|so}", SECOND, OPPOSING, END) == []
+
+    def test_is_silent_on_an_opposing_view(self):
+        assert sound_with("{c4 attacks t1|some say}") == []
+
+
+class TestIrrelevantPremise:
+    def test_fires_on_a_loose_premise(self):
+        assert sound_with("{p4|aside}") == ["irrelevant_premise p4"]
+
+    def test_fires_once_on_a_whole_digression(self):
+        assert sound_with("{p4|aside} {p5 supports p4|more} {p6 supports p5|more}") == [
+            "irrelevant_premise p4"
+        ]
+
+    def test_fires_below_a_claim_that_leads_nowhere(self):
+        assert sound_with("{c4|other matter} {p4 supports c4|evidence}") == ["irrelevant_premise p4"]
+
+    def test_is_silent_on_a_path_through_attacks(self):
+        assert sound_with("{p4 supports p3|evidence for the rebuttal}") == []
+
+    def test_is_silent_on_a_path_to_another_statement_of_the_thesis(self):
+        assert sound_with("{p4 supports t2|evidence}") == []
+
+
+class TestUnderSupportedThesis:
+    def test_fires_on_one_reason_however_deep(self):
+        deep = FIRST + " {p4 supports c1|more} {p5 supports p4|more}"
+        assert found(INTRO, deep, OPPOSING, END) == ["under_supported_thesis t1 c1"]
+
+    def test_fires_on_no_reason(self):
+        assert found(INTRO, OPPOSING, END) == ["under_supported_thesis t1"]
+
+    def test_does_not_count_a_preview_or_a_recap(self):
+        essay = INTRO + " {c4 supports t1|preview}", FIRST, OPPOSING, "{c5 supports t1|recap} " + END
+        assert found(*essay) == ["under_supported_thesis t1 c1"]
+
+    def test_follows_min_branches(self):
+        assert found(INTRO, FIRST, SECOND, OPPOSING, END, min_branches=3) == [
+            "under_supported_thesis t1 c1 c2"
+        ]
+        assert found(INTRO, FIRST, OPPOSING, END, min_branches=1) == []
+
+    def test_is_silent_when_the_reasons_hang_from_different_statements_of_the_thesis(self):
+        assert found(INTRO, FIRST, SECOND.replace("t1", "t2"), OPPOSING, END) == []
+
+    def test_is_silent_on_two_reasons_in_one_paragraph(self):
+        assert found(INTRO, f"{FIRST} {SECOND}", OPPOSING, END) == []
+
+
+class TestCircularReasoning:
+    def test_fires_on_a_restatement_and_nothing_else_does(self):
+        assert sound_with("{p4 restates c4|again} {c4 supports t1|reason}") == ["circular_reasoning p4 c4"]
+
+    def test_fires_once_on_a_longer_cycle(self):
+        cycle = "{c4 supports t1, supports p5|a} {p4 supports c4|b} {p5 supports p4|c}"
+        assert sound_with(cycle) == ["circular_reasoning p5 c4 p4"]
+
+    def test_is_silent_on_two_paths_to_one_claim(self):
+        assert sound_with("{p4 supports c1, supports p1|evidence}") == []
+
+    def test_is_silent_on_a_cycle_with_an_attack(self):
+        assert sound_with("{c4 attacks t1, attacks p4|a} {p4 supports c4|b}") == []
+
+    def test_is_silent_on_a_thesis_that_is_said_twice(self):
+        assert found("{t1 supports t2|thesis}", FIRST, SECOND, OPPOSING, "{t2 supports t1|again}") == []
+
+
+class TestMissingCounterargument:
+    def test_fires_when_nothing_opposes(self):
+        assert found(INTRO, FIRST, SECOND, END) == ["missing_counterargument t1"]
+
+    @pytest.mark.parametrize("link", ["contradicts", "attacks"])
+    def test_takes_no_contradiction_for_an_opposing_view(self, link):
+        clash = FIRST + f" {{p4 supports c1, {link} p1|not so}}"
+        assert found(INTRO, clash, SECOND, END) == ["contradiction p4 p1", "missing_counterargument t1"]
+
+    @pytest.mark.parametrize("target", ["t1", "t2", "c1", "p1"])
+    def test_is_silent_wherever_the_opposing_view_is_attached(self, target):
+        assert found(INTRO, FIRST + f" {{p4 attacks {target}|but}}", SECOND, END) == []
+
+
+class TestContradiction:
+    def test_fires_once_on_a_mutual_attack(self):
+        clash = "{p4 supports c1, contradicts p5|yes} {p5 supports c1, contradicts p4|no}"
+        assert sound_with(clash) == ["contradiction p5 p4"]
+
+    def test_fires_through_a_chain_of_support(self):
+        assert sound_with("{p4 supports c1|yes} {p5 supports p1, contradicts p4|no}") == [
+            "contradiction p5 p4"
+        ]
+
+    def test_is_silent_on_a_concession_and_its_rebuttal(self):
+        assert sound_with("{p4 attacks c1|admittedly} {p5 attacks p4, supports c1|yet}") == []
+
+    def test_is_silent_across_claims(self):
+        assert sound_with("{p4 supports c2, attacks p1|unlike that}") == []
+
+
+class TestMissingThesis:
+    def test_fires_without_what_merely_follows_from_it(self):
+        assert found("Hook", "{c1|reason} {p1 supports c1|evidence}", "End") == ["missing_thesis"]
+
+    def test_is_silent_on_a_thesis_in_the_last_line(self):
+        assert found(FIRST, SECOND, OPPOSING, INTRO) == []
+
+
+def test_only_support_that_nothing_spells_out_may_be_vague():
+    _, graph = made_up(INTRO, FIRST + " {p4 supports p1|detail}", OPPOSING, "{p5|aside}", END)
+    judged = [nodes for kind, nodes in findings(Argument(graph), 2) if flaw_name(kind) == "vague_evidence"]
+    assert [graph.components[node].id for (node,) in judged] == ["p4"]
