@@ -1,7 +1,6 @@
 """The cache of exported models. The first process that needs one builds it, and the others wait."""
 
 import hashlib
-import os
 import shutil
 import subprocess
 import sys
@@ -34,20 +33,17 @@ def _build(spec: ModelSpec, folder: ModelFolder, settings: Settings, target: Pat
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
     arguments = [spec.definition, spec.stage, folder.path, settings.base_models or "", partial]
-    with console.status(f"Preparing the {spec.stage} from {folder.manifest.base.name} (first run only)"):
-        child = subprocess.run(
-            [sys.executable, "-P", "-m", _EXPORTER, *map(str, arguments)],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            env=os.environ | {"HF_HUB_DISABLE_PROGRESS_BARS": "1"},
-        )
+    # On a terminal the child shows its own progress.
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", _EXPORTER, *map(str, arguments)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
     if child.returncode:
         shutil.rmtree(partial)
-        said = (child.stdout.strip() or child.stderr.strip()).rpartition("\n")[2]
-        raise ModelError(
-            f"cannot prepare the {spec.stage}: {said or f'export ended with {child.returncode}'}"
-        )
+        said = child.stdout.strip().rpartition("\n")[2] or f"the export ended with status {child.returncode}"
+        raise ModelError(f"cannot prepare the {spec.stage}: {said}")
     partial.rename(target)
     console.print(f"Prepared the {spec.stage} in {target}")
 

@@ -8,9 +8,11 @@ import warnings
 from pathlib import Path
 
 import torch
+from huggingface_hub.utils.tqdm import enable_progress_bars
 from onnxruntime.quantization import quantize_dynamic
 
 from argus.errors import ArgusError
+from argus.progress import console
 from argus.runtime.folder import ModelFolder
 from argus.runtime.model import Part, StageModel
 from argus.runtime.pretrained import locate_verified
@@ -35,15 +37,22 @@ def export_part(part: Part, path: Path) -> None:
 
 
 def export(definition: type[StageModel], folder: ModelFolder, base_models: Path | None, out: Path) -> None:
+    if console.is_terminal:
+        console.print(
+            f"Fetching {folder.manifest.base.name} for the {folder.manifest.stage} (first run only)"
+        )
+        enable_progress_bars()
     base = locate_verified(folder.manifest.base, base_models)
-    for name, part in definition.load(folder, base).parts().items():
-        export_part(part, out / f"{name}.onnx")
+    with console.status("Merging the weights and exporting them to ONNX"):
+        for name, part in definition.load(folder, base).parts().items():
+            export_part(part, out / f"{name}.onnx")
     shutil.copyfile(base / TOKENIZER, out / TOKENIZER)
 
 
 def main(definition: str, stage: str, folder: str, base_models: str, out: str) -> None:
     """An error that a user can act on goes to standard output, for the parent to raise."""
     logging.disable(logging.WARNING)
+    warnings.simplefilter("ignore")
     try:
         export(
             pkgutil.resolve_name(definition),
@@ -54,6 +63,8 @@ def main(definition: str, stage: str, folder: str, base_models: str, out: str) -
     except (ArgusError, OSError) as error:
         print(error)
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import peft
 import torch
 import transformers
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from argus.errors import ModelError
@@ -46,7 +46,7 @@ class StageModel(nn.Module, ABC):
     def save(self, path: Path, manifest: Manifest) -> None:
         path.mkdir(parents=True, exist_ok=True)
         weights = {name: value.detach().cpu().half().contiguous() for name, value in self.trained().items()}
-        save_file(weights, path / WEIGHTS)
+        (path / WEIGHTS).write_bytes(save(weights))  # save_file would let only the owner read it
         (path / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
     @classmethod

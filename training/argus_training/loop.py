@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from transformers import get_linear_schedule_with_warmup, set_seed
 
+from argus.errors import InvalidInputError
 from argus.progress import console, track
 from argus.runtime.model import StageModel
 
@@ -59,6 +60,8 @@ def fit(
     length: Callable[[Example], int] | None = None,
 ) -> None:
     """Train for the whole schedule. An interrupted run goes on from its last finished epoch in `out`."""
+    if not examples:
+        raise InvalidInputError("there is nothing to train on")
     trained = model.trained()
     optimiser = torch.optim.AdamW(
         [

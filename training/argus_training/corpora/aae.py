@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 
 from argus.errors import InvalidInputError
+from argus.limits import check_graph
 from argus.v1 import graph_pb2 as pb
 from argus_training.corpora.annotated import AnnotatedEssay
 from argus_training.corpora.split import Split
@@ -45,6 +46,17 @@ def _read_essay(path: Path) -> AnnotatedEssay:
     return AnnotatedEssay(path.stem, text, graph)
 
 
+def _read_checked(path: Path) -> AnnotatedEssay:
+    try:
+        essay = _read_essay(path)
+        check_graph(essay.graph, len(essay.text))
+    except (KeyError, ValueError, InvalidInputError) as error:
+        raise InvalidInputError(
+            f"{path.with_suffix('.ann')} is not annotated as AAE is: {error!r}"
+        ) from error
+    return essay
+
+
 def _split(name: str, official: str) -> Split | None:
     number = int(name.removeprefix("essay"))
     if official == "TEST":
@@ -61,8 +73,12 @@ def read_aae(folder: Path, split: Split) -> list[AnnotatedEssay]:
                 for row in csv.DictReader(file, delimiter=";")
                 if _split(row["ID"], row["SET"]) == split
             ]
-        return [_read_essay(folder / "brat-project-final" / f"{name}.txt") for name in names]
+        return [_read_checked(folder / "brat-project-final" / f"{name}.txt") for name in names]
     except OSError as error:
         raise InvalidInputError(
             f"{folder} is not the unpacked AAE corpus: {error.filename}: {error.strerror}"
+        ) from error
+    except (KeyError, ValueError) as error:
+        raise InvalidInputError(
+            f'{folder}/train-test-split.csv needs rows such as "essay001";"TRAIN"'
         ) from error

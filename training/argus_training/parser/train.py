@@ -81,7 +81,9 @@ def train_parser(
     config = ParserConfig().model_dump()
     model = ParserModel(path, config).to(DEVICE)
     examples = [
-        (make_example(essay, tokenizer), make_example(essay, tokenizer, paragraphs=False)) for essay in train
+        (make_example(essay, tokenizer), make_example(essay, tokenizer, paragraphs=False))
+        for essay in train
+        if essay.graph.components
     ]
 
     @cache
