@@ -17,7 +17,7 @@ Seed = Annotated[int, typer.Option(min=0, max=999_999)]
 
 
 @app.command()
-def parser(aae: options.Aae, out: Out, epochs: Epochs = 9, seed: Seed = 0) -> None:
+def parser(aae: options.Aae, out: Out, epochs: Epochs = 10, seed: Seed = 0) -> None:
     """Train the parser on AAE's training essays."""
     from argus_training import recipes
 
@@ -26,7 +26,7 @@ def parser(aae: options.Aae, out: Out, epochs: Epochs = 9, seed: Seed = 0) -> No
 
 @app.command()
 def detector(
-    aae: options.Aae, out: Out, persuade: options.Persuade = None, epochs: Epochs = 10, seed: Seed = 0
+    aae: options.Aae, out: Out, persuade: options.Persuade = None, epochs: Epochs = 12, seed: Seed = 0
 ) -> None:
     """Train the R-GCN on perturbed AAE graphs, and on the parser's graphs of essays new to it."""
     from argus_training import recipes

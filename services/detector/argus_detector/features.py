@@ -15,8 +15,8 @@ from argus_detector.argument import Argument
 from argus_detector.rules import Finding
 
 RELATIONS = 4  # supports, attacks, and their inverses
-NODE_FEATURES = 16
-GRAPH_FEATURES = 12
+NODE_FEATURES = 20
+GRAPH_FEATURES = 17
 # A score for each kind, and then one for "fewer than k reasons" for each k that may be asked for.
 GRAPH_SCORES = len(KINDS) + len(MIN_BRANCHES)
 OF_THE_WHOLE = (
@@ -54,13 +54,28 @@ def _log_odds(probability: float) -> float:
     return float(np.log(probability / (1 - probability))) / 6
 
 
-def _node_features(argument: Argument) -> list[list[float]]:
+def _size(span: graph_pb2.Span) -> int:
+    return span.end - span.start
+
+
+def _likeness(embeddings: Array, nodes: list[int]) -> Array:
+    """[components]: each one's greatest cosine with any of these nodes but itself."""
+    cosines = embeddings @ embeddings[nodes].T
+    cosines[nodes, range(len(nodes))] = 0
+    likeness: Array = cosines.max(1, initial=0)
+    return likeness
+
+
+def _node_features(argument: Argument, embeddings: Array) -> list[list[float]]:
     graph = argument.graph
     outgoing = {relation.source: relation for relation in reversed(graph.relations)}
     sizes = Counter(component.paragraph for component in graph.components)
+    like_thesis = _likeness(embeddings, [] if argument.thesis is None else [argument.thesis])
+    like_reason = _likeness(embeddings, [node for node in argument.branches if argument.is_supported(node)])
     rows = []
     for node, component in enumerate(graph.components):
         relation = outgoing.get(component.id, graph_pb2.Relation())
+        paragraph = graph.paragraphs[component.paragraph] if graph.paragraphs else component.span
         rows.append(
             [
                 component.kind == graph_pb2.COMPONENT_KIND_MAJOR_CLAIM,
@@ -79,6 +94,11 @@ def _node_features(argument: Argument) -> list[list[float]]:
                 argument.is_attacking(node),
                 bool(argument.offered[node]),
                 node in argument.echoes,
+                2 * like_thesis[node],
+                2 * like_reason[node],
+                # Much text beside a claim may be support that the parser missed.
+                min(max(component.span.start - paragraph.start, 0) / 150, 3),
+                min(max(paragraph.end - component.span.end, 0) / 150, 3),
             ]
         )
     return rows
@@ -98,6 +118,12 @@ def _graph_features(argument: Argument) -> list[float]:
         min(len(graph.paragraphs), 6) / 3,
         _log_odds(max(component.thesis_probability for component in graph.components)),
         *map(_log_odds, [*doubts, 0.0, 0.0][:2]),
+        2 * min(sum(_size(c.span) for c in graph.components) / max(sum(map(_size, graph.paragraphs)), 1), 1),
+        2 * float(np.mean([_log_odds(component.confidence) for component in graph.components])),
+        min(len(argument.claims), 8) / 4,
+        # One bare claim among developed reasons is the writer's lapse. Many are the parser's.
+        min(sum(not argument.is_supported(node) for node in argument.branches), 4) / 2,
+        min(len(graph.paragraphs) - len({argument.paragraph(node) for node in argument.premises}), 8) / 3,
     ]
 
 
@@ -110,7 +136,7 @@ def graph_inputs(argument: Argument, embeddings: Array) -> dict[str, Array]:
     columns = np.array(edges, dtype=np.int64).reshape(-1, 3).T
     return {
         "embeddings": embeddings,
-        "node_features": np.array(_node_features(argument), dtype=np.float32),
+        "node_features": np.array(_node_features(argument, embeddings), dtype=np.float32),
         "edge_index": columns[:2],
         "edge_type": columns[2],
         "graph_features": np.array([_graph_features(argument)], dtype=np.float32),

@@ -11,6 +11,7 @@ from torch_geometric.nn import FastRGCNConv
 
 from argus.flaws import KINDS
 from argus.runtime.model import Part, StageModel
+from argus.v1.feedback_pb2 import FLAW_KIND_VAGUE_EVIDENCE
 from argus_detector.features import GRAPH_FEATURES, GRAPH_SCORES, NODE_FEATURES, RELATIONS
 
 
@@ -38,14 +39,21 @@ class Rgcn(nn.Module):
         super().__init__()
         hidden = config.hidden
         self.meaning = nn.Sequential(nn.Dropout(config.embedding_dropout), nn.Linear(width, hidden))
-        self.place = nn.Linear(NODE_FEATURES, hidden)
+        self.place = nn.Linear(NODE_FEATURES + GRAPH_FEATURES, hidden)
         # RGCNConv computes the same, but does not export.
         self.layers = nn.ModuleList(FastRGCNConv(hidden, hidden, RELATIONS) for _ in range(config.layers))
         self.activate = nn.Sequential(nn.GELU(), nn.Dropout(config.dropout))
+        self.vagueness = nn.Linear(hidden, 1)
         self.node_scores = nn.Linear(hidden, len(KINDS))
         self.graph_scores = nn.Sequential(
             nn.Linear(2 * hidden + GRAPH_FEATURES, hidden), self.activate, nn.Linear(hidden, GRAPH_SCORES)
         )
+
+    def _propagate(self, inputs: Tensor, edge_index: Tensor, edge_type: Tensor) -> Tensor:
+        states: Tensor = self.activate(inputs)
+        for layer in self.layers:
+            states = states + self.activate(layer(states, edge_index, edge_type))
+        return states
 
     def forward(
         self,
@@ -57,15 +65,19 @@ class Rgcn(nn.Module):
         membership: Tensor,  # [graphs, nodes]
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Logits [nodes, kinds] and [graphs, GRAPH_SCORES], and the mean node state [graphs, hidden]."""
-        states = self.activate(self.meaning(4 * embeddings) + self.place(node_features))
-        for layer in self.layers:
-            states = states + self.activate(layer(states, edge_index, edge_type))
-        mean = membership @ states / membership.sum(1, keepdim=True)
-        peak = (states[None] + 1e4 * (membership[:, :, None] - 1)).amax(1)
+        place = self.place(torch.cat([node_features, membership.T @ graph_features], dim=1))
+        states = self._propagate(place + self.meaning(4 * embeddings), edge_index, edge_type)
+        # Doubts about the graph are judged without the embeddings. With them, the network learns on which
+        # topics the parser errs, and then accuses freely on a new topic.
+        shapes = self._propagate(place, edge_index, edge_type)
+        is_vague = torch.tensor([kind == FLAW_KIND_VAGUE_EVIDENCE for kind in KINDS], device=states.device)
+        nodes = torch.where(is_vague, self.vagueness(states), self.node_scores(shapes))
+        shares = membership / membership.sum(1, keepdim=True)
+        peak = (shapes[None] + 1e4 * (membership[:, :, None] - 1)).amax(1)
         return (
-            self.node_scores(states),
-            self.graph_scores(torch.cat([mean, peak, graph_features], dim=1)),
-            mean,
+            nodes,
+            self.graph_scores(torch.cat([shares @ shapes, peak, graph_features], dim=1)),
+            shares @ states,
         )
 
 

@@ -2,13 +2,16 @@
 
 import gzip
 import random
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from argus.errors import InvalidInputError
+from argus.text.essay import normalise
 from argus.v1 import feedback_pb2 as pb
-from argus.v1.graph_pb2 import ArgumentGraph
+from argus.v1.graph_pb2 import COMPONENT_KIND_CLAIM, ArgumentGraph, Span
 from argus_training.corpora.annotated import AnnotatedEssay
 from argus_training.corpora.split import Split
 
@@ -16,11 +19,14 @@ _JUDGED = (
     pb.FLAW_KIND_MISSING_THESIS,
     pb.FLAW_KIND_MISSING_COUNTERARGUMENT,
     pb.FLAW_KIND_UNDER_SUPPORTED_THESIS,
+    pb.FLAW_KIND_UNSUPPORTED_CLAIM,
 )
 
 
 class _Element(BaseModel):
     type: str
+    start: int
+    end: int
 
 
 class _Record(BaseModel):
@@ -28,6 +34,20 @@ class _Record(BaseModel):
     split: Split
     text: str
     elements: list[_Element]
+
+
+def _bare_claims(record: _Record) -> Iterator[_Element]:
+    """Claims in a body paragraph that holds no Evidence, and with none straight after them."""
+    evidence = [element for element in record.elements if element.type == "Evidence"]
+    for paragraph in normalise(record.text).paragraphs[1:-1]:
+        if not any(e.start < paragraph.end and paragraph.start < e.end for e in evidence):
+            for element, after in pairwise(record.elements):
+                if (
+                    element.type == "Claim"
+                    and after.type != "Evidence"
+                    and paragraph.start <= element.start < paragraph.end
+                ):
+                    yield element
 
 
 def _annotated(record: _Record) -> AnnotatedEssay:
@@ -40,7 +60,12 @@ def _annotated(record: _Record) -> AnnotatedEssay:
             pb.FLAW_KIND_UNDER_SUPPORTED_THESIS: max(types.count("Claim"), types.count("Evidence")) < 2,
         }
     flaws = [pb.Flaw(kind=kind) for kind, present in found.items() if present]
-    return AnnotatedEssay(record.id, record.text, ArgumentGraph(), flaws, judged=_JUDGED)
+    graph = ArgumentGraph()
+    for claim in _bare_claims(record):
+        name = f"c{len(graph.components) + 1}"
+        graph.components.add(id=name, kind=COMPONENT_KIND_CLAIM, span=Span(start=claim.start, end=claim.end))
+        flaws.append(pb.Flaw(kind=pb.FLAW_KIND_UNSUPPORTED_CLAIM, component_ids=[name]))
+    return AnnotatedEssay(record.id, record.text, graph, flaws, judged=_JUDGED)
 
 
 def read_persuade(path: Path, split: Split, count: int) -> list[AnnotatedEssay]:

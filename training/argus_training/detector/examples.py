@@ -18,6 +18,8 @@ from argus_training.detector.score import is_true
 from argus_training.graphs import plant, true_graph
 
 _VAGUE = KINDS.index(pb.FLAW_KIND_VAGUE_EVIDENCE)
+_VAGUE_RATE = 0.03  # assumed, of premises that nobody has judged
+_UNLABELLED_STEP = 3
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def from_row(row: Row, host: ArgumentGraph) -> Example:
 def from_essay(essay: AnnotatedEssay, graph: ArgumentGraph) -> Example:
     """A graph of the essay, which may be the parser's, with what the essay's labels say of each finding."""
     example = Example.unlabelled(graph)
-    if essay.graph.components:
+    if essay.graph.relations:
         distinct = Argument(true_graph(essay)).branches
         example.label_branches(len(distinct))
     # The flaws of the whole are labelled even where their rule is silent: that is more to learn from.
@@ -72,4 +74,8 @@ def from_essay(essay: AnnotatedEssay, graph: ArgumentGraph) -> Example:
         if finding.kind in essay.judged:
             spans = [graph.components[node].span for node in finding.nodes]
             example.label(finding, any(is_true(finding.kind, spans, flaw, essay) for flaw in essay.flaws))
+    if pb.FLAW_KIND_VAGUE_EVIDENCE not in essay.judged and not essay.graph.relations:
+        # Every labelled case is model-written. Real pupils' premises, few of which are vague, keep the
+        # classifier from taking their loose style for vagueness.
+        example.nodes[example.argument.premises[::_UNLABELLED_STEP], _VAGUE] = _VAGUE_RATE
     return example

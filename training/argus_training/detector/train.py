@@ -24,11 +24,13 @@ from argus_training.corpora.annotated import AnnotatedEssay
 from argus_training.corpora.rows import read_rows
 from argus_training.corpora.split import Split
 from argus_training.detector.examples import Example, from_essay, from_row
+from argus_training.detector.variants import cut_variants
 from argus_training.graphs import parsed_graphs, perturb, true_graph
 from argus_training.loop import DEVICE, Schedule, fit, tensor
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 _CHUNK = 256
+_CUTS = 5
 
 Prepared = tuple[dict[str, Array], Example]
 
@@ -86,8 +88,12 @@ def train_detector(
     rng = random.Random(seed)
     graphs = [true_graph(essay) for essay in hosts]
     examples = [from_row(row, perturb(rng.choice(graphs), rng)) for row in read_rows(Split.TRAIN)]
-    examples += [from_essay(essay, true_graph(essay)) for essay in train if essay.graph.components]
-    examples += _parsed_examples(train, settings)
+    linked = [essay for essay in train if essay.graph.relations]
+    examples += [from_essay(essay, true_graph(essay)) for essay in linked]
+    variants = [
+        variant for essay in linked for variant in cut_variants(essay, random.Random(essay.id), _CUTS)
+    ]
+    examples += _parsed_examples([*train, *variants], settings)
 
     path, base = locate(BASE, settings.base_models)
     set_seed(seed)
