@@ -57,6 +57,7 @@ def check_graph(graph: graph_pb2.ArgumentGraph, text_length: int = MAX_TEXT) -> 
     """Messages give positions, not ids: an id is the caller's text."""
     check_range("the number of components", len(graph.components), range(MAX_COMPONENTS + 1))
     check_range("the number of relations", len(graph.relations), range(2 * len(graph.components) + 1))
+    _check_probabilities("coverage", graph.coverage)
     ids: set[str] = set()
     for index, component in enumerate(graph.components):
         name = f"components[{index}]"

@@ -34,11 +34,14 @@ def _title(kind: Kind) -> str:
     return flaw_name(kind).replace("under_", "under-").replace("_", " ")
 
 
-def _label(component: pb.Component, attacks: bool) -> tuple[str, str]:
+def _label(component: pb.Component, edges: dict[str, pb.Relation]) -> tuple[str, str]:
+    def attacks(name: str) -> bool:
+        return name in edges and edges[name].kind == pb.RELATION_KIND_ATTACKS
+
     if component.kind == pb.COMPONENT_KIND_MAJOR_CLAIM:
         return "Thesis", "bold magenta"
-    if attacks:
-        return "Against", "bold red"
+    if attacks(component.id):
+        return ("Reply", "green") if attacks(edges[component.id].target) else ("Against", "bold red")
     return ("Claim", "bold cyan") if component.kind == pb.COMPONENT_KIND_CLAIM else ("Support", "green")
 
 
@@ -54,16 +57,17 @@ def _argument(review: gateway_pb2.Review) -> Tree:
             marks[name].append(f" [{_title(flaw.kind)}]")
 
     def line(component: pb.Component) -> Text:
-        label, style = _label(
-            component, component.id in edges and edges[component.id].kind == pb.RELATION_KIND_ATTACKS
-        )
+        label, style = _label(component, edges)
         if component.kind == pb.COMPONENT_KIND_MAJOR_CLAIM and component != thesis:
             label = "Thesis again"
         words = one_line(component.text)
         shown = words if opening(words) == words else opening(words) + " …"
         return Text.assemble((f"{label}: ", style), shown, ("".join(marks[component.id]), "bold yellow"))
 
-    root = Tree(line(thesis) if thesis else Text("No thesis found", style="bold magenta"), guide_style="dim")
+    root = Tree(
+        line(thesis) if thesis else Text("(ARGUS could not pick out a thesis)", style="bold magenta"),
+        guide_style="dim",
+    )
     tops = [*(below[thesis.id] if thesis else []), *(top for top in below[""] if top != thesis)]
     waiting = [(root, top, 1) for top in reversed(tops)]
     while waiting:
@@ -77,7 +81,7 @@ def _argument(review: gateway_pb2.Review) -> Tree:
 
 def _feedback(review: gateway_pb2.Review) -> Iterator[RenderableType]:
     if not review.flaws:
-        yield Text("No flaw was found with enough confidence to report.\n")
+        yield Text("Nothing to report. ARGUS says only what it is fairly sure of, so it can miss flaws.\n")
     for number, comment in enumerate(review.comments, 1):
         yield Text(f"{number}. {_title(comment.flaw_kind).capitalize()}", style="bold yellow")
         yield Padding(Text(f"“{one_line(comment.quote)}”", style="italic"), _INDENT, expand=False)

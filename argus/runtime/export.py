@@ -7,6 +7,7 @@ import sys
 import warnings
 from pathlib import Path
 
+import onnx
 import torch
 from huggingface_hub.utils.tqdm import enable_progress_bars
 from onnxruntime.quantization import quantize_dynamic
@@ -32,8 +33,12 @@ def export_part(part: Part, path: Path) -> None:
             dynamo=False,
         )
     if part.quantise:
+        model = onnx.load(path)
+        kept = [
+            node.name for node in model.graph.node if any(f"/{name}" in node.name for name in part.keep_float)
+        ]
         # Without reduce_range, signed 8-bit products saturate on CPUs that lack VNNI.
-        quantize_dynamic(path, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+        quantize_dynamic(model, path, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_exclude=kept)
 
 
 def export(definition: type[StageModel], folder: ModelFolder, base_models: Path | None, out: Path) -> None:

@@ -28,6 +28,7 @@ class Part:
     example: dict[str, Tensor]  # the arguments of `forward`, in order
     dynamic_axes: dict[str, list[int]]
     quantise: bool = False
+    keep_float: tuple[str, ...] = ()  # the names of layers whose inputs have outliers that int8 cannot span
 
 
 class StageModel(nn.Module, ABC):

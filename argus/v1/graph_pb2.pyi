@@ -219,6 +219,8 @@ class Component(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     PARAGRAPH_FIELD_NUMBER: _builtins.int
     THESIS_PROBABILITY_FIELD_NUMBER: _builtins.int
+    CHARACTERS_BEFORE_FIELD_NUMBER: _builtins.int
+    CHARACTERS_AFTER_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique within the graph: "c1", "c2" and so on, in reading order."""
     kind: Global___ComponentKind.ValueType
@@ -233,6 +235,10 @@ class Component(_message.Message):
     """Its paragraph, as an index into `ArgumentGraph.paragraphs`."""
     thesis_probability: _builtins.float
     """The parser's probability that it states the thesis, whatever `kind` was chosen."""
+    characters_before: _builtins.int
+    """How many characters of its paragraph stand before it, once spacing and line ends are evened out."""
+    characters_after: _builtins.int
+    """How many stand after it, likewise."""
     @_builtins.property
     def span(self) -> Global___Span:
         """Where it stands in the caller's text."""
@@ -248,10 +254,12 @@ class Component(_message.Message):
         confidence: _builtins.float = ...,
         paragraph: _builtins.int = ...,
         thesis_probability: _builtins.float = ...,
+        characters_before: _builtins.int = ...,
+        characters_after: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["span", b"span"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "id", b"id", "kind", b"kind", "paragraph", b"paragraph", "semantic_type", b"semantic_type", "span", b"span", "text", b"text", "thesis_probability", b"thesis_probability"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters_after", b"characters_after", "characters_before", b"characters_before", "confidence", b"confidence", "id", b"id", "kind", b"kind", "paragraph", b"paragraph", "semantic_type", b"semantic_type", "span", b"span", "text", b"text", "thesis_probability", b"thesis_probability"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -337,13 +345,16 @@ class ArgumentGraph(_message.Message):
     RELATIONS_FIELD_NUMBER: _builtins.int
     PARAGRAPHS_FIELD_NUMBER: _builtins.int
     IGNORED_FIELD_NUMBER: _builtins.int
+    COVERAGE_FIELD_NUMBER: _builtins.int
+    coverage: _builtins.float
+    """The share of the paragraphs' text that lies in components, from 0 to 1."""
     @_builtins.property
     def components(self) -> _containers.RepeatedCompositeFieldContainer[Global___Component]:
         """The statements, in reading order. They never overlap."""
 
     @_builtins.property
     def relations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Relation]:
-        """The edges. Claims point at the clearest statement of the thesis."""
+        """The edges. Claims point at the first clear statement of the thesis."""
 
     @_builtins.property
     def paragraphs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Span]:
@@ -360,10 +371,11 @@ class ArgumentGraph(_message.Message):
         relations: _abc.Iterable[Global___Relation] | None = ...,
         paragraphs: _abc.Iterable[Global___Span] | None = ...,
         ignored: _abc.Iterable[Global___IgnoredText] | None = ...,
+        coverage: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["components", b"components", "ignored", b"ignored", "paragraphs", b"paragraphs", "relations", b"relations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["components", b"components", "coverage", b"coverage", "ignored", b"ignored", "paragraphs", b"paragraphs", "relations", b"relations"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

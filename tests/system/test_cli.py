@@ -23,7 +23,7 @@ def test_review_needs_no_running_service(stages):
     tree, comments = result.stdout.split("What to do next")
     assert "Thesis: " in tree
     assert "── Claim: uniforms reduce bullying" in tree
-    assert "1. Unsupported claim" in comments
+    assert "1. Vague evidence" in comments
 
 
 def test_json_is_one_review_a_line_in_order_with_defaults(gateway):
@@ -33,7 +33,7 @@ def test_json_is_one_review_a_line_in_order_with_defaults(gateway):
     assert (second["flaws"], second["comments"], second["quality"]) == ([], [], [])
     assert first["graph"]["components"][0]["semantic_type"] == "SEMANTIC_TYPE_UNSPECIFIED"
     assert first["graph"]["ignored"][0]["span"]["start"] == 0
-    assert first["comments"][0]["flaw_kind"] == "FLAW_KIND_UNSUPPORTED_CLAIM"
+    assert first["comments"][0]["flaw_kind"] == "FLAW_KIND_VAGUE_EVIDENCE"
 
 
 def test_a_bad_file_is_named_and_the_rest_are_reviewed(gateway, tmp_path):
@@ -44,7 +44,7 @@ def test_a_bad_file_is_named_and_the_rest_are_reviewed(gateway, tmp_path):
 
 
 def test_an_essay_cannot_control_the_terminal(gateway):
-    essay = UNIFORMS.replace("reduce bullying", "reduce [/bold] \x1b[2J\x07bullying")
+    essay = UNIFORMS.replace("ninety pounds", "ninety [/bold] \x1b[2J\x07pounds")
     result = argus("review", "-", "--gateway", gateway.address, stdin=essay)
     assert "[/bold]" in result.stdout
     assert not {"\x1b", "\x07"} & set(result.stdout)

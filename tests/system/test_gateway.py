@@ -43,9 +43,9 @@ def test_a_flawed_essay_gets_its_argument_its_flaws_and_comments(client):
     review = client.review(UNIFORMS, id="essay-1")
     assert_well_formed(review, UNIFORMS)
     assert (review.id, review.status) == ("essay-1", pb.REVIEW_STATUS_REVIEWED)
-    assert "secondary school" in primary_thesis(review.graph).text
+    assert primary_thesis(review.graph).text.startswith("all secondary schools should require")
     quotes = {flaw_name(comment.flaw_kind): comment.quote for comment in review.comments}
-    assert "better grades" in quotes["unsupported_claim"]
+    assert "many studies" in quotes["vague_evidence"]
     assert "missing_counterargument" in quotes
     assert {comment.source for comment in review.comments} == {feedback_pb2.COMMENT_SOURCE_MODEL}
 
@@ -58,7 +58,7 @@ def test_a_sound_essay_is_accused_of_nothing(client):
 
 
 def test_options_change_the_review(client):
-    assert "under_supported_thesis" in kinds(client.review(HOMEWORK))
+    assert "under_supported_thesis" in kinds(client.review(HOMEWORK, min_branches=3))
     assert "under_supported_thesis" not in kinds(client.review(HOMEWORK, min_branches=1))
     assert "under_supported_thesis" in kinds(client.review(CYCLING, min_branches=5))
     for count in (0, 1):

@@ -20,7 +20,7 @@ def test_the_wheel_reviews_an_essay_outside_the_checkout(stages, tmp_path):
     command = [sys.executable, "-c", script, "review", EXAMPLES / "school-uniforms.txt"]
     env = os.environ | {"PYTHONPATH": str(site)}
     result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, encoding="utf-8", check=True)
-    assert "1. Unsupported claim" in result.stdout
+    assert "1. Vague evidence" in result.stdout
     assert all(path.startswith(str(site)) for path in result.stderr.splitlines())
 
 

@@ -3,9 +3,12 @@
 import hashlib
 import random
 from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
 
 import networkx as nx
 
+from argus.graph import lay_out
 from argus.progress import track
 from argus.runtime.load import load
 from argus.settings import Settings
@@ -24,13 +27,15 @@ _SUPPORTS, _ATTACKS = pb.RELATION_KIND_SUPPORTS, pb.RELATION_KIND_ATTACKS
 def parsed_graphs(essays: Sequence[AnnotatedEssay], settings: Settings) -> list[pb.ArgumentGraph]:
     """Kept in the cache folder, so that a second run need not parse again."""
     stage = ParserStage(load(ParserStage.spec, settings), settings)
-    folder = settings.cache_dir / f"graphs-{stage.version.fingerprint}"
+    code = hashlib.sha256()
+    for package in ("argus", "argus_parser"):  # a change to the normalisation or the decoding changes graphs
+        for source in sorted(Path(str(files(package))).rglob("*.py")):
+            code.update(source.read_bytes())
+    folder = settings.cache_dir / f"graphs-{stage.version.fingerprint}-{code.hexdigest()[:8]}"
     folder.mkdir(parents=True, exist_ok=True)
     graphs = []
     for essay in track(essays, "Parsing"):
-        # Keyed by the normalised text too, since that is what the model reads.
-        key = f"{essay.text}\0{normalise(essay.text, essay.prompt).body.text}"
-        path = folder / hashlib.sha256(key.encode()).hexdigest()
+        path = folder / hashlib.sha256(f"{essay.text}\0{essay.prompt}".encode()).hexdigest()
         if not path.exists():
             [response] = stage.process([ParseRequest(text=essay.text, prompt=essay.prompt)])
             path.with_suffix(".partial").write_bytes(response.graph.SerializeToString())
@@ -42,9 +47,7 @@ def parsed_graphs(essays: Sequence[AnnotatedEssay], settings: Settings) -> list[
 def true_graph(essay: AnnotatedEssay) -> pb.ArgumentGraph:
     """The annotated graph, with the paragraphs and probabilities that the parser would have added."""
     graph = as_certain(essay.graph)
-    graph.paragraphs.extend(normalise(essay.text, essay.prompt).paragraphs)
-    for component in graph.components:
-        component.paragraph = sum(span.start <= component.span.start for span in graph.paragraphs[1:])
+    lay_out(graph, normalise(essay.text, essay.prompt))
     return graph
 
 
@@ -52,7 +55,9 @@ def _without(graph: pb.ArgumentGraph, nodes: set[int]) -> pb.ArgumentGraph:
     kept = [component for node, component in enumerate(graph.components) if node not in nodes]
     ids = {component.id for component in kept}
     relations = [relation for relation in graph.relations if {relation.source, relation.target} <= ids]
-    return pb.ArgumentGraph(components=kept, relations=relations, paragraphs=graph.paragraphs)
+    return pb.ArgumentGraph(
+        components=kept, relations=relations, paragraphs=graph.paragraphs, coverage=graph.coverage
+    )
 
 
 def perturb(graph: pb.ArgumentGraph, rng: random.Random) -> pb.ArgumentGraph:

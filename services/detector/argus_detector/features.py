@@ -54,10 +54,6 @@ def _log_odds(probability: float) -> float:
     return float(np.log(probability / (1 - probability))) / 6
 
 
-def _size(span: graph_pb2.Span) -> int:
-    return span.end - span.start
-
-
 def _likeness(embeddings: Array, nodes: list[int]) -> Array:
     """[components]: each one's greatest cosine with any of these nodes but itself."""
     cosines = embeddings @ embeddings[nodes].T
@@ -75,7 +71,6 @@ def _node_features(argument: Argument, embeddings: Array) -> list[list[float]]:
     rows = []
     for node, component in enumerate(graph.components):
         relation = outgoing.get(component.id, graph_pb2.Relation())
-        paragraph = graph.paragraphs[component.paragraph] if graph.paragraphs else component.span
         rows.append(
             [
                 component.kind == graph_pb2.COMPONENT_KIND_MAJOR_CLAIM,
@@ -97,8 +92,8 @@ def _node_features(argument: Argument, embeddings: Array) -> list[list[float]]:
                 2 * like_thesis[node],
                 2 * like_reason[node],
                 # Much text beside a claim may be support that the parser missed.
-                min(max(component.span.start - paragraph.start, 0) / 150, 3),
-                min(max(paragraph.end - component.span.end, 0) / 150, 3),
+                min(component.characters_before / 150, 3),
+                min(component.characters_after / 150, 3),
             ]
         )
     return rows
@@ -118,7 +113,7 @@ def _graph_features(argument: Argument) -> list[float]:
         min(len(graph.paragraphs), 6) / 3,
         _log_odds(max(component.thesis_probability for component in graph.components)),
         *map(_log_odds, [*doubts, 0.0, 0.0][:2]),
-        2 * min(sum(_size(c.span) for c in graph.components) / max(sum(map(_size, graph.paragraphs)), 1), 1),
+        2 * graph.coverage,
         2 * float(np.mean([_log_odds(component.confidence) for component in graph.components])),
         min(len(argument.claims), 8) / 4,
         # One bare claim among developed reasons is the writer's lapse. Many are the parser's.

@@ -132,6 +132,6 @@ class GeneratorModel(StageModel):
         encoder_axes = {"ids": [0, 1], "mask": [0, 1], "embedding": [0]}
         decoder_axes = {"ids": [0], "allowed": [0, 2], "past": [2, 4], "memory": [2, 4], "mask": [0, 1]}
         return {
-            "encoder": Part(self.encoder, encoder, encoder_axes, quantise=True),
-            "decoder": Part(self.decoder, decoder, decoder_axes, quantise=True),
+            "encoder": Part(self.encoder, encoder, encoder_axes, quantise=True, keep_float=("wo",)),
+            "decoder": Part(self.decoder, decoder, decoder_axes, quantise=True, keep_float=("wo",)),
         }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from tokenizers import Tokenizer
 
+from argus.graph import lay_out, primary_thesis
 from argus.runtime.arrays import Array, Network, pad
 from argus.text.essay import Essay
 from argus.v1 import graph_pb2 as pb
@@ -32,7 +33,7 @@ class Parser:
         states = iter(self._encode(windows))
         parses = []
         for essay, encoding in zip(essays, encodings, strict=True):
-            graph = pb.ArgumentGraph(paragraphs=essay.paragraphs, ignored=essay.ignored)
+            graph = pb.ArgumentGraph()
             vector = []
             if encoding:
                 words = np.concatenate([next(states)[owned] for owned in encoding.owned])[
@@ -40,6 +41,7 @@ class Parser:
                 ]
                 self._fill(graph, essay, encoding, words)
                 vector = words.mean(0).tolist()
+            lay_out(graph, essay)
             parses.append(Parse(graph, vector))
         return parses
 
@@ -68,10 +70,10 @@ class Parser:
                 span=span,
                 text=essay.original[span.start : span.end],
                 confidence=probabilities[index, kinds[index]],
-                paragraph=encoding.paragraph[first],
                 thesis_probability=probabilities[index, THESIS],
             )
-        thesis = max(np.flatnonzero(kinds == THESIS), key=lambda i: probabilities[i, THESIS], default=ROOT)
+        primary = primary_thesis(graph)
+        thesis = ROOT if primary is None else list(graph.components).index(primary)
         attacks = 1 / (1 + np.exp(-attack_scores))
         for source, target in enumerate(np.where(kinds == CLAIM, thesis, heads)):
             if target != ROOT:
