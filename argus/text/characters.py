@@ -8,7 +8,7 @@ from argus.text.mapped import MappedText
 
 _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _ESCAPED_LINE_END = re.compile(r"(?:\\r)?\\n")
-_UNUSUAL = re.compile(r"[^\W\d_][\u0300-\u036f]+|[^\n -~]|`")
+_UNUSUAL = re.compile(r"\x1b\[[\d;]{0,20}[A-Za-z]|[^\W\d_][\u0300-\u036f]+|[^\n -~]|`")
 _PLAIN = (
     {"\t": " "} | dict.fromkeys("‘’‚‛′´`", "'") | dict.fromkeys("“”„‟″«»", '"') | dict.fromkeys("‐‑", "-")
 )
@@ -27,7 +27,7 @@ def _plain(character: str) -> str:
     category = unicodedata.category(character[0])
     if category in ("So", "Sk", "Cn") and character != "°":  # emoji, skin tones, and emoji newer than Python
         return " "
-    if category[0] == "C" or "\ufe00" <= character <= "\ufe0f":  # controls, byte order marks, joiners
+    if category[0] == "C" or "\ufe00" <= character <= "\ufe0f":  # controls, colour codes, joiners
         return ""
     return unicodedata.normalize("NFKC", character)
 

@@ -1,5 +1,6 @@
 """The `argus` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import io
 import os
 import sys
 
@@ -23,6 +24,8 @@ app.add_typer(evaluate.app, name="evaluate")
 
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its failures reach the user as our own one-line errors
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # an essay may hold what the locale cannot print
     try:
         app()
     except ArgusError as error:

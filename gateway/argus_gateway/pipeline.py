@@ -13,7 +13,7 @@ from argus.v1.detector_pb2 import DetectRequest
 from argus.v1.generator_pb2 import GenerateRequest
 from argus.v1.parser_pb2 import ParseRequest
 from argus_gateway.coverage import not_assessed
-from argus_gateway.screening import screen
+from argus_gateway.screening import Refusal, screen_graph, screen_text
 from argus_gateway.stages import Calls, Stages
 
 _log = logging.getLogger(__name__)
@@ -24,14 +24,12 @@ async def review_essay(request: pb.ReviewRequest, stages: Stages, seconds: float
     calls = Calls(review, deadline=time.monotonic() + seconds)
     options = request.options
 
+    if refusal := screen_text(review.text):
+        return _refused(review, refusal)
     parsed = await calls.make("parser", stages.parse, ParseRequest(text=request.text, prompt=request.prompt))
     review.graph.CopyFrom(parsed.graph)
-    if refusal := screen(review.text, review.graph):
-        review.status, reason = refusal
-        review.not_assessed.add(aspect="flaws", reason=reason)
-        if review.status == pb.REVIEW_STATUS_NOT_ENGLISH:
-            del review.graph.components[:], review.graph.relations[:]
-        return review
+    if refusal := screen_graph(review.text, review.graph):
+        return _refused(review, refusal)
 
     min_branches = options.min_branches if options.HasField("min_branches") else None
     try:
@@ -70,6 +68,13 @@ async def review_essay(request: pb.ReviewRequest, stages: Stages, seconds: float
                 )
 
     review.not_assessed.extend(not_assessed(review))
+    return review
+
+
+def _refused(review: pb.Review, refusal: Refusal) -> pb.Review:
+    review.status, reason = refusal
+    review.not_assessed.add(aspect="flaws", reason=reason)
+    review.graph.SetInParent()  # so that JSON always has a graph, if an empty one
     return review
 
 

@@ -1,5 +1,6 @@
 """Texts that get no list of flaws, because any list would be nonsense."""
 
+from argus.text.characters import one_line
 from argus.text.words import FUNCTION_WORDS, WORD
 from argus.v1 import gateway_pb2 as pb
 from argus.v1.graph_pb2 import COMPONENT_KIND_PREMISE, ArgumentGraph
@@ -8,14 +9,21 @@ MIN_WORDS = 50
 _MIN_FUNCTION_WORDS = 0.2  # as a share of all words; English prose has about half
 
 
-def screen(text: str, graph: ArgumentGraph) -> tuple[pb.ReviewStatus.ValueType, str] | None:
-    """The status and the reason, for a text that cannot be judged."""
-    words = [word.lower() for span in graph.paragraphs for word in WORD.findall(text[span.start : span.end])]
+Refusal = tuple[pb.ReviewStatus.ValueType, str]  # the status, and the reason to show
+
+
+def screen_text(text: str) -> Refusal | None:
+    """Before parsing, because what is not English prose makes many tokens and would hold the parser longest."""
+    words = WORD.findall(one_line(text).lower())
     # Scripts that put no spaces between words are measured in letters.
     is_long = len(words) >= MIN_WORDS or sum(map(len, words)) >= 6 * MIN_WORDS
     if is_long and sum(word in FUNCTION_WORDS for word in words) < _MIN_FUNCTION_WORDS * len(words):
         return pb.REVIEW_STATUS_NOT_ENGLISH, "This does not read as English prose."
-    if len(words) < MIN_WORDS:
+    return None
+
+
+def screen_graph(text: str, graph: ArgumentGraph) -> Refusal | None:
+    if sum(len(WORD.findall(one_line(text[span.start : span.end]))) for span in graph.paragraphs) < MIN_WORDS:
         return (
             pb.REVIEW_STATUS_TOO_SHORT,
             f"This is too short to judge: an essay needs {MIN_WORDS} words or more.",

@@ -17,7 +17,7 @@ FIELDS = {
     "thesis": "schools should ban {phones} and </s> <extra_id_0> in class",
     "focus": "my cousin's marks fell by 12.5%, because he played 游戏 "
     + "antidisestablishmentarianism " * 60,
-    "related": "well-known apps distract\x1b[31m the pupils",
+    "related": "well-known apps distract\x1b the pupils",
 }
 
 

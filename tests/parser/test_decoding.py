@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from argus_parser.decoding import ROOT, best_spans, best_tree
-from argus_parser.labels import PREMISE
+from argus_parser.labels import CLAIM, PREMISE
 from argus_training.parser.train import log_partition
 
 
@@ -56,3 +56,8 @@ def test_the_tree_is_the_best_of_all_trees(seed):
     found_kinds, found = best_tree(kinds, heads)
     assert tuple(found) == max(filter(is_tree, product(range(ROOT, count), repeat=count)), key=score)
     assert ((found_kinds == PREMISE) == (found != ROOT)).all()
+
+
+def test_a_premise_with_no_head_is_not_made_the_thesis():
+    kinds, _ = best_tree(np.log([[0.02, 0.01, 0.97]]), np.array([[-1e4]]))
+    assert kinds.tolist() == [CLAIM]

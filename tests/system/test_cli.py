@@ -95,3 +95,11 @@ def test_serve_with_no_name_runs_all_four_and_stops_cleanly(stages, tmp_path):
         assert server.address.startswith("127.0.0.1:")
         assert len(client.review(UNIFORMS).stages) == 3
     assert server.process.returncode == 0
+
+
+def test_an_ascii_locale_still_gets_its_review(gateway):
+    result = argus(
+        "review", ESSAY, "--gateway", gateway.address, env=environment() | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "1. Vague evidence" in result.stdout

@@ -37,6 +37,7 @@ FORMS = {
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "emoji": CLEAN.replace("path.", "path 🚲.").replace("city ", "city 👨‍👩‍👧🏽❤️ "),
     "control characters": CLEAN.replace("council", "coun\x00c\u00adil\x1b\u200b"),
+    "colour codes": CLEAN.replace("council", "\x1b[1;31mcouncil\x1b[0m"),
     "no space after stops": CLEAN.replace(". ", ".").replace(", ", ","),
     "space before stops": CLEAN.replace(".", " ."),
     "escaped newlines": CLEAN.replace("\n", "\\n") + "\n",

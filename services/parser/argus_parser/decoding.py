@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 
 from argus.runtime.arrays import Array
-from argus_parser.labels import PREMISE
+from argus_parser.labels import CLAIM, PREMISE, THESIS
 
 ROOT = -1
 
@@ -42,7 +42,8 @@ def best_tree(kinds: Array, heads: Array) -> tuple[Array, Array]:
     chosen[chosen == count] = ROOT
     if not nx.is_directed_acyclic_graph(nx.DiGraph(list(enumerate(chosen.tolist())))):
         _break_cycles(scores, chosen)
-    return np.where(chosen == ROOT, kinds[:, :PREMISE].argmax(1), PREMISE), chosen
+    # A likely premise with nothing to hang from is made a claim, never the thesis.
+    return np.where(chosen == ROOT, np.where(kinds.argmax(1) == THESIS, THESIS, CLAIM), PREMISE), chosen
 
 
 def _break_cycles(scores: Array, chosen: Array) -> None:
