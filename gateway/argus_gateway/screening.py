@@ -13,7 +13,7 @@ Refusal = tuple[pb.ReviewStatus.ValueType, str]  # the status, and the reason to
 
 
 def screen_text(text: str) -> Refusal | None:
-    """Before parsing, because what is not English prose makes many tokens and would hold the parser longest."""
+    """Before parsing: what is not English prose makes the most tokens, and so takes the longest."""
     words = WORD.findall(one_line(text).lower())
     # Scripts that put no spaces between words are measured in letters.
     is_long = len(words) >= MIN_WORDS or sum(map(len, words)) >= 6 * MIN_WORDS
