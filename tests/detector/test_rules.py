@@ -157,7 +157,9 @@ class TestContradiction:
 
 class TestMissingThesis:
     def test_fires_without_what_merely_follows_from_it(self):
-        assert found("Hook", "{c1|reason} {p1 supports c1|evidence}", "End") == ["missing_thesis"]
+        assert found("Hook", "{c1|reason} {p1 supports c1|evidence}", "Some say {c2|no}", "End") == [
+            "missing_thesis"
+        ]
 
     def test_is_silent_on_a_thesis_in_the_last_line(self):
         assert found(FIRST, SECOND, OPPOSING, INTRO) == []

@@ -1,11 +1,15 @@
+import random
+
 import pytest
 
 from argus.errors import InvalidInputError
-from argus.flaws import KINDS
+from argus.flaws import KINDS, flaw_name
 from argus.limits import check_flaws, check_graph
 from argus.v1 import graph_pb2 as pb
+from argus_training.corpora.annotated import AnnotatedEssay
 from argus_training.corpora.markup import OWN_ESSAYS, read_marked_essays, read_markup
 from argus_training.corpora.split import Split
+from argus_training.detector.variants import cut_variants
 from argus_training.graphs import true_graph
 from argus_training.parser.score import score_graphs
 from graphs import made_up
@@ -49,3 +53,24 @@ def test_scores_need_exact_spans_and_labels():
     assert [score.f1 for score in score_graphs([(predicted, true)]).values()] == pytest.approx(
         [4 / 5, 3 / 5, 1 / 3]
     )
+
+
+def test_cut_variants_keep_their_spans_and_gain_the_flaw_that_was_cut_in():
+    text, graph = made_up(
+        "I think {t1|we should walk}",
+        "{c1 supports t1|It is cheap}. For example, {p1 supports c1|shoes last years}",
+        "{c2 supports t1|It is healthy}. Indeed, {p2 supports c2|it works the heart}",
+        "Some say {c3 attacks t1|it is slow}",
+        "Thank you",
+    )
+    essay = AnnotatedEssay(
+        "walk", text, pb.ArgumentGraph(components=graph.components, relations=graph.relations)
+    )
+    variants = cut_variants(essay, random.Random(0), tries=40)
+    assert all(v.text[c.span.start : c.span.end] == c.text for v in variants for c in v.graph.components)
+    assert {tuple(flaw_name(flaw.kind) for flaw in variant.flaws) for variant in variants} == {
+        ("unsupported_claim",),
+        ("under_supported_thesis",),
+        ("missing_counterargument",),
+        ("missing_thesis",),
+    }

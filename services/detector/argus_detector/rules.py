@@ -36,6 +36,8 @@ def under_supported_thesis(argument: Argument, min_branches: int) -> Nodes:
 
 def unsupported_claim(argument: Argument) -> Nodes:
     """A claim with no incoming support, unless it is a preview, a recap or an opposing view."""
+    if argument.thesis is None:  # then a reason cannot be told from an opposing view
+        return
     for claim in argument.claims:
         if not (argument.is_supported(claim) or claim in argument.echoes or argument.is_attacking(claim)):
             yield (claim,)
