@@ -21,7 +21,7 @@ from argus.runtime.tokenizer import TOKENIZER
 
 
 def export_part(part: Part, path: Path) -> None:
-    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+    with torch.no_grad():
         # The tracing exporter takes seconds, and keeps an LSTM as one operator of any length.
         torch.onnx.export(
             part.module,

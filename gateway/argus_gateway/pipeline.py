@@ -47,9 +47,8 @@ async def review_essay(request: pb.ReviewRequest, stages: Stages, seconds: float
             "The detector was trained on another parser's graphs, so it may misjudge these.",
         )
 
-    if flaws := review.flaws[
-        : options.max_comments if options.HasField("max_comments") else DEFAULT_MAX_COMMENTS
-    ]:
+    max_comments = options.max_comments if options.HasField("max_comments") else DEFAULT_MAX_COMMENTS
+    if flaws := review.flaws[:max_comments]:
         asked = GenerateRequest(
             text=review.text, graph=review.graph, flaws=flaws, flaw_embedding=detected.flaw_embedding
         )

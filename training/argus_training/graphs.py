@@ -8,7 +8,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from argus.graph import lay_out
+from argus.graph import lay_out, thesis_statements
 from argus.progress import track
 from argus.runtime.load import load
 from argus.settings import Settings
@@ -69,7 +69,7 @@ def perturb(graph: pb.ArgumentGraph, rng: random.Random) -> pb.ArgumentGraph:
 
     reasons = rng.sample(argument.branches, len(argument.branches))
     opposing = [source for source, _ in argument.attacks.edges]
-    theses = {node for node, c in enumerate(graph.components) if c.kind == pb.COMPONENT_KIND_MAJOR_CLAIM}
+    theses = {argument.index[thesis.id] for thesis in thesis_statements(graph)}
     losses = [
         set(),
         behind(reasons[:1]),
@@ -83,7 +83,7 @@ def perturb(graph: pb.ArgumentGraph, rng: random.Random) -> pb.ArgumentGraph:
 def plant(row: Row, host: pb.ArgumentGraph) -> pb.ArgumentGraph:
     """A copy of a graph with the row's statements in it, as "related" and "focus", in a body paragraph."""
     graph = _without(host, set())
-    theses = [component for component in graph.components if component.kind == pb.COMPONENT_KIND_MAJOR_CLAIM]
+    theses = thesis_statements(graph)
     for thesis in theses:
         thesis.text = row.thesis or thesis.text
     root = theses[0].id if theses else ""

@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 
 from argus.errors import InvalidInputError
+from argus.graph import primary_thesis
 from argus.limits import check_graph
 from argus.v1 import graph_pb2 as pb
 from argus_training.corpora.annotated import AnnotatedEssay
@@ -36,13 +37,13 @@ def _read_essay(path: Path) -> AnnotatedEssay:
     for name, kind, start, end, *_ in sorted((r for r in rows if r[0][0] == "T"), key=lambda r: int(r[2])):
         span = pb.Span(start=int(start), end=int(end))
         graph.components.add(id=name, kind=_KINDS[kind], span=span, text=text[span.start : span.end])
-    thesis = next((c.id for c in graph.components if c.kind == pb.COMPONENT_KIND_MAJOR_CLAIM), None)
+    thesis = primary_thesis(graph)
     for name, label, first, second, *_ in rows:
         if name[0] == "R":
             source, target = first.removeprefix("Arg1:"), second.removeprefix("Arg2:")
             graph.relations.add(source=source, target=target, kind=_RELATIONS[label])
         elif label == "Stance" and thesis:
-            graph.relations.add(source=first, target=thesis, kind=_RELATIONS[second])
+            graph.relations.add(source=first, target=thesis.id, kind=_RELATIONS[second])
     return AnnotatedEssay(path.stem, text, graph)
 
 
