@@ -1,14 +1,16 @@
 """Typed clients for the gateway, one blocking and one for asyncio."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Self
+from typing import Any, Self, TypedDict, Unpack
 
 import grpc
 
 from argus.channels import CHANNEL_OPTIONS
 from argus.errors import InvalidInputError, StatusError
+from argus.flaws import Kind
 from argus.limits import check_review_request
+from argus.tasks import Task
 from argus.v1.gateway_pb2 import Review, ReviewOptions, ReviewRequest
 from argus.v1.gateway_pb2_grpc import GatewayServiceStub
 
@@ -16,17 +18,23 @@ DEFAULT_ADDRESS = "127.0.0.1:50051"
 DEFAULT_TIMEOUT = 120.0
 
 
-def review_request(
-    text: str,
-    id: str = "",
-    prompt: str = "",
-    min_branches: int | None = None,
-    max_comments: int | None = None,
-) -> ReviewRequest:
+class Asked(TypedDict, total=False):
+    """What may go with an essay. gateway.proto describes each."""
+
+    id: str
+    prompt: str
+    min_branches: int | None
+    max_comments: int | None
+    task: Task | None
+    skip: Sequence[Kind]
+
+
+def review_request(text: str, **asked: Unpack[Asked]) -> ReviewRequest:
     """A request that the gateway will accept, or InvalidInputError."""
+    options: dict[str, Any] = dict(asked)
     try:
-        options = ReviewOptions(min_branches=min_branches, max_comments=max_comments)
-        request = ReviewRequest(id=id, text=text, prompt=prompt, options=options)
+        name, prompt = options.pop("id", ""), options.pop("prompt", "")
+        request = ReviewRequest(id=name, text=text, prompt=prompt, options=ReviewOptions(**options))
     except UnicodeError:
         raise InvalidInputError(
             "the text, id or prompt is not valid Unicode: it holds a lone surrogate"
@@ -57,20 +65,9 @@ class Client:
         self._channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
         self._stub = GatewayServiceStub(self._channel)
 
-    def review(
-        self,
-        text: str,
-        *,
-        id: str = "",
-        prompt: str = "",
-        min_branches: int | None = None,
-        max_comments: int | None = None,
-        timeout: float = DEFAULT_TIMEOUT,
-    ) -> Review:
+    def review(self, text: str, *, timeout: float = DEFAULT_TIMEOUT, **asked: Unpack[Asked]) -> Review:
         with _review_errors(self._address):
-            return self._stub.Review(
-                review_request(text, id, prompt, min_branches, max_comments), timeout=timeout
-            ).review
+            return self._stub.Review(review_request(text, **asked), timeout=timeout).review
 
     def close(self) -> None:
         self._channel.close()
@@ -90,18 +87,9 @@ class AsyncClient:
         self._channel = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
         self._stub = GatewayServiceStub(self._channel)
 
-    async def review(
-        self,
-        text: str,
-        *,
-        id: str = "",
-        prompt: str = "",
-        min_branches: int | None = None,
-        max_comments: int | None = None,
-        timeout: float = DEFAULT_TIMEOUT,
-    ) -> Review:
+    async def review(self, text: str, *, timeout: float = DEFAULT_TIMEOUT, **asked: Unpack[Asked]) -> Review:
         with _review_errors(self._address):
-            request = review_request(text, id, prompt, min_branches, max_comments)
+            request = review_request(text, **asked)
             return (await self._stub.Review(request, timeout=timeout)).review
 
     async def close(self) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from argus.flaws import WITHOUT_COMPONENTS
 from argus.graph import is_offered, primary_thesis
 from argus.text.words import WORD
 from argus.v1 import feedback_pb2 as pb
@@ -39,6 +40,10 @@ _PLAIN = {
     pb.FLAW_KIND_MISSING_THESIS: (
         "Your reader cannot tell what your overall answer is. State it in one sentence near the start."
     ),
+    pb.FLAW_KIND_OFF_PROMPT: (
+        "Your essay seems to be about something different from the question that you were given. "
+        "Read the question again, and write one sentence that answers it. Then build your reasons on that."
+    ),
 }
 
 
@@ -56,9 +61,9 @@ def place_of(flaw: pb.Flaw, graph: graph_pb2.ArgumentGraph) -> Place:
     by_id = {component.id: component for component in graph.components}
     claims = [component for component in graph.components if component.kind == graph_pb2.COMPONENT_KIND_CLAIM]
     thesis = primary_thesis(graph)
-    if flaw.kind == pb.FLAW_KIND_MISSING_THESIS:
+    if flaw.kind in WITHOUT_COMPONENTS:
         points = claims or list(graph.components)
-        return Place(points[0], None, points[0], points[-1])
+        return Place(thesis or points[0], thesis, points[0], points[-1])
     first = by_id[flaw.component_ids[0]]
     second = by_id[flaw.component_ids[1]] if len(flaw.component_ids) > 1 else None
     match flaw.kind:

@@ -1,11 +1,13 @@
 """What several parts ask of an ArgumentGraph, or do to one."""
 
 from bisect import bisect_right
+from functools import partial
 
 from argus.text.essay import Essay
 from argus.v1 import graph_pb2 as pb
 
-_SURE = 0.8
+NEARLY = 0.8  # a score this near the best is as good, and the earlier statement wins
+_LONGEST_CHAIN = 8
 
 
 def thesis_statements(graph: pb.ArgumentGraph) -> list[pb.Component]:
@@ -13,13 +15,14 @@ def thesis_statements(graph: pb.ArgumentGraph) -> list[pb.Component]:
 
 
 def primary_thesis(graph: pb.ArgumentGraph) -> pb.Component | None:
-    """The first statement of the thesis that the parser is sure of, or else its likeliest.
+    """The first of those statements of the thesis that most resemble an essay's Position.
 
-    A closing statement often scores higher, but leans on what went before: "we should ban them".
+    A closing statement is often the surer, but leans on what went before: "we should ban them".
     """
-    return max(
-        thesis_statements(graph), key=lambda thesis: min(thesis.thesis_probability, _SURE), default=None
-    )
+    theses = thesis_statements(graph)
+    scores = [thesis.cues.position + thesis.thesis_probability / 8 for thesis in theses]
+    enough = NEARLY * max(scores, default=0)
+    return next((thesis for thesis, score in zip(theses, scores, strict=True) if score >= enough), None)
 
 
 def is_offered(relation: pb.Relation) -> bool:
@@ -27,7 +30,7 @@ def is_offered(relation: pb.Relation) -> bool:
     return relation.origin not in (pb.RELATION_ORIGIN_RESTATEMENT, pb.RELATION_ORIGIN_CONTRADICTION)
 
 
-def lay_out(graph: pb.ArgumentGraph, essay: Essay) -> None:
+def lay_out(graph: pb.ArgumentGraph, essay: Essay) -> pb.ArgumentGraph:
     """Add the essay's paragraphs and each component's place in them.
 
     Lengths are those of the normalised text, so that how a file was saved cannot change a diagnosis.
@@ -43,3 +46,30 @@ def lay_out(graph: pb.ArgumentGraph, essay: Essay) -> None:
         component.characters_after = (len(body) if closing < 0 else closing) - end
         covered += end - start
     graph.coverage = min(covered / max(len(body) - len(starts), 1), 1)
+    return graph
+
+
+def grounds(graph: pb.ArgumentGraph) -> dict[str, pb.Component]:
+    """For each component's id, the claim that it finally bears on, or else the top of its paragraph's chain.
+
+    For a premise that leads nowhere, it is the nearest claim or thesis, in its own paragraph if possible.
+    """
+    by_id = {component.id: component for component in graph.components}
+    targets = {edge.source: by_id[edge.target] for edge in reversed(graph.relations) if is_offered(edge)}
+    claims = [component for component in graph.components if component.kind != pb.COMPONENT_KIND_PREMISE]
+    found = {}
+    for component in graph.components:
+        target = targets.get(component.id)
+        for _ in range(_LONGEST_CHAIN):
+            if target and target.kind == pb.COMPONENT_KIND_PREMISE:
+                above = targets.get(target.id, target)
+                target = above if above.paragraph == target.paragraph else target
+        if target and target.id != component.id:
+            found[component.id] = target
+        elif claims and component.kind == pb.COMPONENT_KIND_PREMISE:
+            found[component.id] = min(claims, key=partial(_distance, component))
+    return found
+
+
+def _distance(one: pb.Component, other: pb.Component) -> tuple[bool, int]:
+    return one.paragraph != other.paragraph, abs(one.span.start - other.span.start)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from argus.errors import InvalidInputError
+from argus.flaws import WITHOUT_COMPONENTS
 from argus.text.characters import is_blank
 from argus.v1 import feedback_pb2, gateway_pb2, graph_pb2
 
@@ -26,9 +27,15 @@ def _check_length(name: str, value: str, limit: int) -> None:
         raise InvalidInputError(f"{name} is too long: {len(value):,} characters, and the limit is {limit:,}")
 
 
+def check_assignment(prompt: str, skip: Iterable[int] = ()) -> None:
+    _check_length("prompt", prompt, MAX_PROMPT)
+    for index, kind in enumerate(skip):
+        _check_kind(f"skip[{index}]", kind, feedback_pb2.FlawKind.values())
+
+
 def check_essay(text: str, prompt: str = "") -> None:
     _check_length("text", text, MAX_TEXT)
-    _check_length("prompt", prompt, MAX_PROMPT)
+    check_assignment(prompt)
     if not text:
         raise InvalidInputError("text is empty")
     if is_blank(text):
@@ -37,7 +44,10 @@ def check_essay(text: str, prompt: str = "") -> None:
 
 def check_review_request(request: gateway_pb2.ReviewRequest) -> None:
     _check_length("id", request.id, MAX_ID)
-    check_essay(request.text, request.prompt)
+    check_essay(request.text)
+    check_assignment(request.prompt, request.options.skip)
+    if request.options.task not in feedback_pb2.TaskType.values():
+        raise InvalidInputError("task is no known task type")
     if request.options.HasField("min_branches"):
         check_range("min_branches", request.options.min_branches, MIN_BRANCHES)
     check_range("max_comments", request.options.max_comments, MAX_COMMENTS)
@@ -53,11 +63,15 @@ def _check_probabilities(name: str, *values: float) -> None:
         raise InvalidInputError(f"{name} has a probability that is not between 0 and 1")
 
 
+def _values(cues: graph_pb2.ComponentCues | graph_pb2.EssayCues) -> list[float]:
+    return [value for _, value in cues.ListFields()]
+
+
 def check_graph(graph: graph_pb2.ArgumentGraph, text_length: int = MAX_TEXT) -> None:
     """Messages give positions, not ids: an id is the caller's text."""
     check_range("the number of components", len(graph.components), range(MAX_COMPONENTS + 1))
-    check_range("the number of relations", len(graph.relations), range(2 * len(graph.components) + 1))
-    _check_probabilities("coverage", graph.coverage)
+    check_range("the number of relations", len(graph.relations), range(3 * len(graph.components) + 1))
+    _check_probabilities("the graph", graph.coverage, *_values(graph.cues))
     ids: set[str] = set()
     for index, component in enumerate(graph.components):
         name = f"components[{index}]"
@@ -68,7 +82,9 @@ def check_graph(graph: graph_pb2.ArgumentGraph, text_length: int = MAX_TEXT) -> 
             raise InvalidInputError(f"{name} has a span that is empty or outside the text")
         if not 0 <= component.paragraph < max(len(graph.paragraphs), 1):
             raise InvalidInputError(f"{name} is in a paragraph that the graph does not have")
-        _check_probabilities(name, component.confidence, component.thesis_probability)
+        _check_probabilities(
+            name, component.confidence, component.thesis_probability, *_values(component.cues)
+        )
         ids.add(component.id)
     for index, relation in enumerate(graph.relations):
         _check_kind(f"relations[{index}]", relation.kind, graph_pb2.RelationKind.values())
@@ -81,6 +97,6 @@ def check_flaws(flaws: Iterable[feedback_pb2.Flaw], graph: graph_pb2.ArgumentGra
     ids = {component.id for component in graph.components}
     for index, flaw in enumerate(flaws):
         _check_kind(f"flaws[{index}]", flaw.kind, feedback_pb2.FlawKind.values())
-        needs_component = flaw.kind != feedback_pb2.FLAW_KIND_MISSING_THESIS
+        needs_component = flaw.kind not in WITHOUT_COMPONENTS
         if not ids or not ids.issuperset(flaw.component_ids) or (needs_component and not flaw.component_ids):
             raise InvalidInputError(f"flaws[{index}] does not name components of the graph")

@@ -10,8 +10,9 @@ from rich.text import Text
 from rich.tree import Tree
 
 from argus.comments import opening
-from argus.flaws import Kind, flaw_name
+from argus.flaws import flaw_title
 from argus.graph import is_offered, primary_thesis
+from argus.tasks import task_name
 from argus.text.characters import one_line
 from argus.v1 import gateway_pb2
 from argus.v1 import graph_pb2 as pb
@@ -30,16 +31,14 @@ def printable(name: str) -> str:
     return "".join(character if character.isprintable() else "?" for character in name)
 
 
-def _title(kind: Kind) -> str:
-    return flaw_name(kind).replace("under_", "under-").replace("_", " ")
-
-
 def _label(component: pb.Component, edges: dict[str, pb.Relation]) -> tuple[str, str]:
     def attacks(name: str) -> bool:
         return name in edges and edges[name].kind == pb.RELATION_KIND_ATTACKS
 
     if component.kind == pb.COMPONENT_KIND_MAJOR_CLAIM:
         return "Thesis", "bold magenta"
+    if component.kind == pb.COMPONENT_KIND_PREMISE and component.id not in edges:
+        return "Not linked", "dim"
     if attacks(component.id):
         return ("Reply", "green") if attacks(edges[component.id].target) else ("Against", "bold red")
     return ("Claim", "bold cyan") if component.kind == pb.COMPONENT_KIND_CLAIM else ("Support", "green")
@@ -54,7 +53,7 @@ def _argument(review: gateway_pb2.Review) -> Tree:
     marks: dict[str, list[str]] = defaultdict(list)
     for flaw in review.flaws:
         for name in flaw.component_ids[:1]:
-            marks[name].append(f" [{_title(flaw.kind)}]")
+            marks[name].append(f" [{flaw_title(flaw.kind)}]")
 
     def line(component: pb.Component) -> Text:
         label, style = _label(component, edges)
@@ -83,12 +82,12 @@ def _feedback(review: gateway_pb2.Review) -> Iterator[RenderableType]:
     if not review.flaws:
         yield Text("Nothing to report. ARGUS says only what it is fairly sure of, so it can miss flaws.\n")
     for number, comment in enumerate(review.comments, 1):
-        yield Text(f"{number}. {_title(comment.flaw_kind).capitalize()}", style="bold yellow")
+        yield Text(f"{number}. {flaw_title(comment.flaw_kind).capitalize()}", style="bold yellow")
         yield Padding(Text(f"“{one_line(comment.quote)}”", style="italic"), _INDENT, expand=False)
         yield Padding(Text(comment.text), _INDENT, expand=False)
         yield Text()
     if rest := review.flaws[len(review.comments) :]:
-        yield Text(f"Also found: {', '.join(dict.fromkeys(_title(flaw.kind) for flaw in rest))}.\n")
+        yield Text(f"Also found: {', '.join(dict.fromkeys(flaw_title(flaw.kind) for flaw in rest))}.\n")
 
 
 def as_terminal(review: gateway_pb2.Review) -> RenderableType:
@@ -100,6 +99,8 @@ def as_terminal(review: gateway_pb2.Review) -> RenderableType:
         parts += [Text("Your argument", style="bold"), _argument(review), Text()]
     if has_flaws_checked:
         parts += [Text("What to do next", style="bold"), *_feedback(review)]
+    if review.task_source in (gateway_pb2.TASK_SOURCE_GIVEN, gateway_pb2.TASK_SOURCE_INFERRED):
+        parts.append(Text(f"Task type: {task_name(review.task).replace('-', ' ')}.", style="dim"))
     if is_degraded:
         parts.append(Text("This review is incomplete.", style="bold red"))
     style = "dim" if review.status == gateway_pb2.REVIEW_STATUS_REVIEWED else ""

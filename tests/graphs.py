@@ -1,11 +1,15 @@
-"""Made-up graphs, written in the training corpus's markup with one paragraph a line."""
+"""Made-up essays, written in the training corpus's markup with one paragraph an argument."""
 
-from argus_training.corpora.annotated import AnnotatedEssay
-from argus_training.corpora.markup import parse_markup
+from argus_training.corpora.markup import Family
 from argus_training.graphs import true_graph
 
 
-def made_up(*paragraphs):
+def annotated(*paragraphs, flaws=()):
+    fields = [("flaw", flaw) for flaw in flaws]
+    return Family("made-up", fields, [f"{paragraph}." for paragraph in paragraphs], []).essay()
+
+
+def made_up(*paragraphs, flaws=()):
     """The text and its graph."""
-    text, graph = parse_markup("\n\n".join(f"{paragraph}." for paragraph in paragraphs))
-    return text, true_graph(AnnotatedEssay("made-up", text, graph))
+    essay = annotated(*paragraphs, flaws=flaws)
+    return essay.text, true_graph(essay)

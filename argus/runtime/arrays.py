@@ -1,5 +1,6 @@
 """NumPy is the one language between serving code and a model, on either back end."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -7,11 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_SURE = 0.001
+_ROWS_PER_CALL = 8
 
 
 class Network(Protocol):
     def __call__(self, part: str, /, **inputs: Array) -> list[Array]:
         """Run one part of the model."""
+
+
+def sigmoid(logits: Array) -> Array:
+    probabilities: Array = (1 + np.tanh(logits / 2)) / 2
+    return probabilities
+
+
+def logit(probability: float) -> float:
+    probability = min(max(probability, _SURE), 1 - _SURE)
+    return math.log(probability / (1 - probability))
 
 
 def pad(rows: Sequence[Sequence[int]], filler: int = 0) -> tuple[Array, Array]:
@@ -21,3 +34,13 @@ def pad(rows: Sequence[Sequence[int]], filler: int = 0) -> tuple[Array, Array]:
     ids = np.full(mask.shape, filler, dtype=np.int64)
     ids[mask] = np.concatenate(rows)
     return ids, mask.astype(np.int64)
+
+
+def run_rows(network: Network, part: str, rows: Sequence[Sequence[int]], filler: int = 0) -> Array:
+    """The part's first output for each row of tokens. Rows of like length go together, to spare padding."""
+    order = np.argsort([len(row) for row in rows], kind="stable")
+    outputs = []
+    for start in range(0, len(rows), _ROWS_PER_CALL):
+        ids, mask = pad([rows[i] for i in order[start : start + _ROWS_PER_CALL]], filler)
+        outputs.append(network(part, ids=ids, mask=mask)[0])
+    return np.concatenate(outputs)[np.argsort(order)]

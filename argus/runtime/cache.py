@@ -21,7 +21,7 @@ _EXPORTER = "argus.runtime.export"
 def _exporter_hash(spec: ModelSpec) -> str:
     """Of the code that decides what the ONNX files hold."""
     digest = hashlib.sha256()
-    for module in (_EXPORTER, "argus.runtime.model", spec.module):
+    for module in (_EXPORTER, "argus.runtime.model", spec.module, *spec.shared_modules):
         found = find_spec(module)
         assert found is not None
         digest.update(Path(str(found.origin)).read_bytes())

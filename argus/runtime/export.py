@@ -11,6 +11,7 @@ import onnx
 import torch
 from huggingface_hub.utils.tqdm import enable_progress_bars
 from onnxruntime.quantization import quantize_dynamic
+from torch import Tensor, nn
 
 from argus.errors import ArgusError
 from argus.progress import console
@@ -19,9 +20,30 @@ from argus.runtime.model import Part, StageModel
 from argus.runtime.pretrained import locate_verified
 from argus.runtime.tokenizer import TOKENIZER
 
+_SMOOTHING = 0.5
+
+
+def _smooth(part: Part) -> None:
+    """Move the outliers of each layer's input into its weights, as in SmoothQuant (Xiao et al. 2023)."""
+    scales: dict[nn.Module, Tensor] = {}
+
+    def scale(layer: nn.Module, inputs: tuple[Tensor, ...]) -> Tensor:
+        if layer not in scales:
+            peaks = inputs[0].abs().flatten(0, -2).amax(0)
+            scales[layer] = (peaks / peaks.median()).clamp(min=1) ** -_SMOOTHING
+            layer.get_parameter("weight").div_(scales[layer])
+        return inputs[0] * scales[layer]
+
+    for layer in part.module.modules():
+        if isinstance(layer, nn.Linear):
+            layer.register_forward_pre_hook(scale)
+    part.module(*part.example.values())
+
 
 def export_part(part: Part, path: Path) -> None:
     with torch.no_grad():
+        if part.smooth:
+            _smooth(part)
         # The tracing exporter takes seconds, and keeps an LSTM as one operator of any length.
         torch.onnx.export(
             part.module,

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +13,10 @@ from argus.v1.model_pb2 import ModelVersion
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
+
+
+def fingerprint(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 class Pretrained(BaseModel):
@@ -53,12 +56,12 @@ class ModelFolder:
             raise ModelError(f"{path} holds a {manifest.stage} model, not a {stage} model")
         return cls(path, manifest)
 
-    @cached_property
+    @property
     def version(self) -> ModelVersion:
-        digest = hashlib.sha256((self.path / WEIGHTS).read_bytes())
-        digest.update(self.manifest.model_dump_json().encode())
         return ModelVersion(
-            fingerprint=digest.hexdigest()[:16],
+            fingerprint=fingerprint(
+                (self.path / WEIGHTS).read_bytes() + self.manifest.model_dump_json().encode()
+            ),
             upstream_fingerprint=self.manifest.upstream_fingerprint,
             format_version=self.manifest.format_version,
         )

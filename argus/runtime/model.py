@@ -29,6 +29,7 @@ class Part:
     dynamic_axes: dict[str, list[int]]
     quantise: bool = False
     keep_float: tuple[str, ...] = ()  # the names of layers whose inputs have outliers that int8 cannot span
+    smooth: bool = False  # even out the columns of each layer's input first, going by the example
 
 
 class StageModel(nn.Module, ABC):
@@ -50,14 +51,19 @@ class StageModel(nn.Module, ABC):
         (path / WEIGHTS).write_bytes(save(weights))  # save_file would let only the owner read it
         (path / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
+    def start_from(self, path: Path) -> None:
+        """Take from a trained model's folder the weights that fit this one, to train on from there."""
+        shapes = _shapes(self.trained())
+        weights = {name: value for name, value in _read(path).items() if shapes.get(name) == value.shape}
+        if not weights:
+            raise ModelError(f"{path} holds no weights for this kind of model")
+        self.load_state_dict(weights, strict=False)
+
     @classmethod
     def load(cls, folder: ModelFolder, base: Path) -> Self:
         """The trained model with its adapters merged, ready for inference."""
         model = cls(base, folder.manifest.config)
-        try:
-            weights = load_file(folder.path / WEIGHTS)
-        except SafetensorError as error:
-            raise ModelError(f"{folder.path / WEIGHTS} is damaged") from error
+        weights = _read(folder.path)
         if _shapes(weights) != _shapes(model.trained()):
             raise ModelError(f"{folder.path / WEIGHTS} does not fit the model that {MANIFEST} describes")
         model.load_state_dict(weights, strict=False)
@@ -68,8 +74,21 @@ class StageModel(nn.Module, ABC):
         return model.eval().requires_grad_(False)
 
 
+def _read(folder: Path) -> dict[str, Tensor]:
+    try:
+        return load_file(folder / WEIGHTS)
+    except (SafetensorError, OSError) as error:
+        raise ModelError(f"{folder / WEIGHTS} is missing or damaged") from error
+
+
 def _shapes(weights: dict[str, Any]) -> dict[str, torch.Size]:
     return {name: value.shape for name, value in weights.items()}
+
+
+def rounded(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Whole numbers of seven bits, and each row's step. Eight would saturate on CPUs that lack VNNI."""
+    steps = weight.abs().amax(1, keepdim=True).clamp(min=1e-20) / 63
+    return (weight / steps).round(), steps
 
 
 def add_adapters(module: nn.Module, rank: int) -> None:

@@ -5,8 +5,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from argus.errors import ModelError
-from argus.runtime.folder import MANIFEST, ModelFolder
+from argus.runtime.folder import MANIFEST, ModelFolder, fingerprint
 from argus.settings import Settings
+from argus.v1.model_pb2 import ModelVersion
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class ModelSpec:
     stage: str
     definition: str  # "package.module:Class", a StageModel
     uses_cuda: bool
+    shared_modules: tuple[str, ...] = ()  # those that hold the rest of the definition
+    helpers: tuple["ModelSpec", ...] = ()  # further models that shape the stage's answers
 
     @property
     def module(self) -> str:
@@ -26,6 +29,14 @@ class ModelSpec:
                 return ModelFolder.open(settings.models / self.stage, self.stage)
             if not any(settings.models.glob(f"*/{MANIFEST}")):
                 raise ModelError(
-                    f"{settings.models} holds no trained parser/, detector/ or generator/ folder"
+                    f"{settings.models} holds no trained parser/, pairs/, detector/ or generator/ folder"
                 )
-        return ModelFolder.open(Path(str(files(self.module.partition(".")[0]))) / "weights", self.stage)
+        return ModelFolder.open(Path(str(files(self.module.rpartition(".")[0]))) / "weights", self.stage)
+
+    def version(self, settings: Settings) -> ModelVersion:
+        """Its fingerprint changes with any of the stage's models."""
+        version = self.folder(settings).version
+        if self.helpers:
+            each = [version.fingerprint, *(helper.version(settings).fingerprint for helper in self.helpers)]
+            version.fingerprint = fingerprint(" ".join(each).encode())
+        return version

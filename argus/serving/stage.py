@@ -20,7 +20,7 @@ class Stage(Service, Generic[Request, Response]):
     def __init__(self, model: LoadedModel, settings: Settings) -> None:
         self.name = self.spec.stage
         self.model = model
-        self.version = model.folder.version
+        self.version = self.spec.version(settings)
         self.batch_size = _MIXED_BATCH if model.mixes_essays else 1
         self._batcher = Batcher(self.name, self.process, self.batch_size, settings.queue_size)
 

@@ -30,13 +30,21 @@ class DetectRequest(_message.Message):
     GRAPH_FIELD_NUMBER: _builtins.int
     MIN_BRANCHES_FIELD_NUMBER: _builtins.int
     CERTAIN_FIELD_NUMBER: _builtins.int
+    PROMPT_FIELD_NUMBER: _builtins.int
+    SKIP_FIELD_NUMBER: _builtins.int
     min_branches: _builtins.int
     """How many distinct reasons the thesis needs, from 1 to 10. The default is 2."""
     certain: _builtins.bool
     """True for a graph that a person made or checked: the rules' findings are then not doubted."""
+    prompt: _builtins.str
+    """The assignment, if the essay is to be checked against it: at most 10,000 code points."""
     @_builtins.property
     def graph(self) -> _graph_pb2.ArgumentGraph:
         """The argument."""
+
+    @_builtins.property
+    def skip(self) -> _containers.RepeatedScalarFieldContainer[_feedback_pb2.FlawKind.ValueType]:
+        """The flaws not to look for."""
 
     def __init__(
         self,
@@ -44,10 +52,12 @@ class DetectRequest(_message.Message):
         graph: _graph_pb2.ArgumentGraph | None = ...,
         min_branches: _builtins.int | None = ...,
         certain: _builtins.bool = ...,
+        prompt: _builtins.str = ...,
+        skip: _abc.Iterable[_feedback_pb2.FlawKind.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_min_branches", b"_min_branches", "graph", b"graph", "min_branches", b"min_branches"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_branches", b"_min_branches", "certain", b"certain", "graph", b"graph", "min_branches", b"min_branches"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_branches", b"_min_branches", "certain", b"certain", "graph", b"graph", "min_branches", b"min_branches", "prompt", b"prompt", "skip", b"skip"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__min_branches: _TypeAlias = _typing.Literal["min_branches"]  # noqa: Y015
     _WhichOneofArgType__min_branches: _TypeAlias = _typing.Literal["_min_branches", b"_min_branches"]  # noqa: Y015

@@ -39,11 +39,13 @@ class _FlawKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_FlawKind.Val
     FLAW_KIND_MISSING_COUNTERARGUMENT: _FlawKind.ValueType  # 5
     """No opposing view anywhere. Components: the thesis."""
     FLAW_KIND_CONTRADICTION: _FlawKind.ValueType  # 6
-    """Two premises for one claim that cannot both be true. Components: the later, then the earlier."""
+    """Two of the writer's statements that cannot both be true. Components: the later, then the earlier."""
     FLAW_KIND_VAGUE_EVIDENCE: _FlawKind.ValueType  # 7
     """Evidence too hazy to picture or check. Components: the premise."""
     FLAW_KIND_MISSING_THESIS: _FlawKind.ValueType  # 8
     """No position is stated. Components: none."""
+    FLAW_KIND_OFF_PROMPT: _FlawKind.ValueType  # 9
+    """The essay answers another question than the prompt's. Components: none."""
 
 class FlawKind(_FlawKind, metaclass=_FlawKindEnumTypeWrapper):
     """A way in which an argument breaks. Each value says what `Flaw.component_ids` holds."""
@@ -61,12 +63,46 @@ FLAW_KIND_CIRCULAR_REASONING: FlawKind.ValueType  # 4
 FLAW_KIND_MISSING_COUNTERARGUMENT: FlawKind.ValueType  # 5
 """No opposing view anywhere. Components: the thesis."""
 FLAW_KIND_CONTRADICTION: FlawKind.ValueType  # 6
-"""Two premises for one claim that cannot both be true. Components: the later, then the earlier."""
+"""Two of the writer's statements that cannot both be true. Components: the later, then the earlier."""
 FLAW_KIND_VAGUE_EVIDENCE: FlawKind.ValueType  # 7
 """Evidence too hazy to picture or check. Components: the premise."""
 FLAW_KIND_MISSING_THESIS: FlawKind.ValueType  # 8
 """No position is stated. Components: none."""
+FLAW_KIND_OFF_PROMPT: FlawKind.ValueType  # 9
+"""The essay answers another question than the prompt's. Components: none."""
 Global___FlawKind: _TypeAlias = FlawKind  # noqa: Y015
+
+class _TaskType:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _TaskTypeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TaskType.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TASK_TYPE_UNSPECIFIED: _TaskType.ValueType  # 0
+    """In a request: infer it from the prompt. With no prompt, it is TASK_TYPE_OPINION."""
+    TASK_TYPE_OPINION: _TaskType.ValueType  # 1
+    """Take a side and defend it. Every flaw counts."""
+    TASK_TYPE_DISCUSS_BOTH_VIEWS: _TaskType.ValueType  # 2
+    """Set out two views. Taking no side is no flaw."""
+    TASK_TYPE_PROS_AND_CONS: _TaskType.ValueType  # 3
+    """Set out advantages and disadvantages. Taking no side is no flaw."""
+    TASK_TYPE_CAUSE_AND_SOLUTION: _TaskType.ValueType  # 4
+    """Explain causes, effects or solutions. It needs neither a side nor an opposing view."""
+
+class TaskType(_TaskType, metaclass=_TaskTypeEnumTypeWrapper):
+    """What an assignment asks for, which decides the flaws that count."""
+
+TASK_TYPE_UNSPECIFIED: TaskType.ValueType  # 0
+"""In a request: infer it from the prompt. With no prompt, it is TASK_TYPE_OPINION."""
+TASK_TYPE_OPINION: TaskType.ValueType  # 1
+"""Take a side and defend it. Every flaw counts."""
+TASK_TYPE_DISCUSS_BOTH_VIEWS: TaskType.ValueType  # 2
+"""Set out two views. Taking no side is no flaw."""
+TASK_TYPE_PROS_AND_CONS: TaskType.ValueType  # 3
+"""Set out advantages and disadvantages. Taking no side is no flaw."""
+TASK_TYPE_CAUSE_AND_SOLUTION: TaskType.ValueType  # 4
+"""Explain causes, effects or solutions. It needs neither a side nor an opposing view."""
+Global___TaskType: _TypeAlias = TaskType  # noqa: Y015
 
 class _CommentSource:
     ValueType = _typing.NewType("ValueType", _builtins.int)

@@ -22,6 +22,34 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _TaskSource:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _TaskSourceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TaskSource.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TASK_SOURCE_UNSPECIFIED: _TaskSource.ValueType  # 0
+    """The review stopped before it needed one."""
+    TASK_SOURCE_GIVEN: _TaskSource.ValueType  # 1
+    """From `options.task`."""
+    TASK_SOURCE_INFERRED: _TaskSource.ValueType  # 2
+    """From the wording of the prompt, or of one pasted above the essay."""
+    TASK_SOURCE_DEFAULT: _TaskSource.ValueType  # 3
+    """There was nothing to go by, so the essay was taken for an opinion essay."""
+
+class TaskSource(_TaskSource, metaclass=_TaskSourceEnumTypeWrapper):
+    """Where a review's task type came from."""
+
+TASK_SOURCE_UNSPECIFIED: TaskSource.ValueType  # 0
+"""The review stopped before it needed one."""
+TASK_SOURCE_GIVEN: TaskSource.ValueType  # 1
+"""From `options.task`."""
+TASK_SOURCE_INFERRED: TaskSource.ValueType  # 2
+"""From the wording of the prompt, or of one pasted above the essay."""
+TASK_SOURCE_DEFAULT: TaskSource.ValueType  # 3
+"""There was nothing to go by, so the essay was taken for an opinion essay."""
+Global___TaskSource: _TypeAlias = TaskSource  # noqa: Y015
+
 class _ReviewStatus:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -73,7 +101,9 @@ class ReviewRequest(_message.Message):
     text: _builtins.str
     """The essay: not blank, and at most 50,000 code points."""
     prompt: _builtins.str
-    """The assignment, if known: at most 10,000 code points. A copy of it above the essay is set aside."""
+    """The assignment, if known: at most 10,000 code points. The essay is checked against it, and a copy of
+    it above the essay is set aside.
+    """
     @_builtins.property
     def options(self) -> Global___ReviewOptions:
         """How to review it."""
@@ -102,19 +132,29 @@ class ReviewOptions(_message.Message):
 
     MIN_BRANCHES_FIELD_NUMBER: _builtins.int
     MAX_COMMENTS_FIELD_NUMBER: _builtins.int
+    TASK_FIELD_NUMBER: _builtins.int
+    SKIP_FIELD_NUMBER: _builtins.int
     min_branches: _builtins.int
     """How many distinct reasons the thesis needs, from 1 to 10. The default is 2."""
     max_comments: _builtins.int
     """The most comments to write, from 0 to 20. The default is 3. `flaws` lists all flaws regardless."""
+    task: _feedback_pb2.TaskType.ValueType
+    """What the assignment asks for. The default is to infer it from the prompt."""
+    @_builtins.property
+    def skip(self) -> _containers.RepeatedScalarFieldContainer[_feedback_pb2.FlawKind.ValueType]:
+        """The flaws not to look for."""
+
     def __init__(
         self,
         *,
         min_branches: _builtins.int | None = ...,
         max_comments: _builtins.int | None = ...,
+        task: _feedback_pb2.TaskType.ValueType = ...,
+        skip: _abc.Iterable[_feedback_pb2.FlawKind.ValueType] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_comments", b"_max_comments", "_min_branches", b"_min_branches", "max_comments", b"max_comments", "min_branches", b"min_branches"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_comments", b"_max_comments", "_min_branches", b"_min_branches", "max_comments", b"max_comments", "min_branches", b"min_branches"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_comments", b"_max_comments", "_min_branches", b"_min_branches", "max_comments", b"max_comments", "min_branches", b"min_branches", "skip", b"skip", "task", b"task"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_comments: _TypeAlias = _typing.Literal["max_comments"]  # noqa: Y015
     _WhichOneofArgType__max_comments: _TypeAlias = _typing.Literal["_max_comments", b"_max_comments"]  # noqa: Y015
@@ -224,12 +264,18 @@ class Review(_message.Message):
     QUALITY_FIELD_NUMBER: _builtins.int
     NOT_ASSESSED_FIELD_NUMBER: _builtins.int
     STAGES_FIELD_NUMBER: _builtins.int
+    TASK_FIELD_NUMBER: _builtins.int
+    TASK_SOURCE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The request's id."""
     text: _builtins.str
     """The caller's text, untouched. Every span counts code points in it."""
     status: Global___ReviewStatus.ValueType
     """How far the review got."""
+    task: _feedback_pb2.TaskType.ValueType
+    """The task type that chose the rules."""
+    task_source: Global___TaskSource.ValueType
+    """Where it came from."""
     @_builtins.property
     def graph(self) -> _graph_pb2.ArgumentGraph:
         """The argument as ARGUS understood it."""
@@ -266,10 +312,12 @@ class Review(_message.Message):
         quality: _abc.Iterable[_feedback_pb2.Quality] | None = ...,
         not_assessed: _abc.Iterable[Global___NotAssessed] | None = ...,
         stages: _abc.Iterable[Global___StageReport] | None = ...,
+        task: _feedback_pb2.TaskType.ValueType = ...,
+        task_source: Global___TaskSource.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["graph", b"graph"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["comments", b"comments", "flaws", b"flaws", "graph", b"graph", "id", b"id", "not_assessed", b"not_assessed", "quality", b"quality", "stages", b"stages", "status", b"status", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["comments", b"comments", "flaws", b"flaws", "graph", b"graph", "id", b"id", "not_assessed", b"not_assessed", "quality", b"quality", "stages", b"stages", "status", b"status", "task", b"task", "task_source", b"task_source", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -54,7 +54,7 @@ class _SemanticType:
 class _SemanticTypeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SemanticType.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     SEMANTIC_TYPE_UNSPECIFIED: _SemanticType.ValueType  # 0
-    """Not assessed. The shipped parser leaves every component so."""
+    """Not assessed."""
     SEMANTIC_TYPE_FACT: _SemanticType.ValueType  # 1
     """A claim that something is so."""
     SEMANTIC_TYPE_VALUE: _SemanticType.ValueType  # 2
@@ -76,7 +76,7 @@ class SemanticType(_SemanticType, metaclass=_SemanticTypeEnumTypeWrapper):
     """What sort of statement a component is."""
 
 SEMANTIC_TYPE_UNSPECIFIED: SemanticType.ValueType  # 0
-"""Not assessed. The shipped parser leaves every component so."""
+"""Not assessed."""
 SEMANTIC_TYPE_FACT: SemanticType.ValueType  # 1
 """A claim that something is so."""
 SEMANTIC_TYPE_VALUE: SemanticType.ValueType  # 2
@@ -206,6 +206,118 @@ class Span(_message.Message):
 Global___Span: _TypeAlias = Span  # noqa: Y015
 
 @_typing.final
+class ComponentCues(_message.Message):
+    """What the parser sees in a component, as scores from 0 to 1. They are evidence for the detector, not verdicts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPEAT_FIELD_NUMBER: _builtins.int
+    BARE_FIELD_NUMBER: _builtins.int
+    DIGRESSION_FIELD_NUMBER: _builtins.int
+    RESTATEMENT_FIELD_NUMBER: _builtins.int
+    CONTRADICTION_FIELD_NUMBER: _builtins.int
+    VAGUE_FIELD_NUMBER: _builtins.int
+    OPPOSING_FIELD_NUMBER: _builtins.int
+    FILLER_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    COUNTERCLAIM_FIELD_NUMBER: _builtins.int
+    PAIR_DIGRESSION_FIELD_NUMBER: _builtins.int
+    PAIR_RESTATEMENT_FIELD_NUMBER: _builtins.int
+    PAIR_VAGUE_FIELD_NUMBER: _builtins.int
+    PAIR_CONTRADICTION_FIELD_NUMBER: _builtins.int
+    repeat: _builtins.float
+    """It previews, recaps or rewords a reason that stands elsewhere."""
+    bare: _builtins.float
+    """It is a reason that the essay never supports."""
+    digression: _builtins.float
+    """It does nothing for the argument."""
+    restatement: _builtins.float
+    """It only says again what it is meant to support."""
+    contradiction: _builtins.float
+    """It clashes with an earlier statement."""
+    vague: _builtins.float
+    """It is evidence too hazy to picture or check."""
+    opposing: _builtins.float
+    """It holds an opposing view, a concession or a rebuttal."""
+    filler: _builtins.float
+    """It is background or filler, and no part of the argument."""
+    position: _builtins.float
+    """The share of it that PERSUADE's raters would mark as the Position."""
+    reason: _builtins.float
+    """The share that they would mark as a Claim."""
+    counterclaim: _builtins.float
+    """The share that they would mark as a Counterclaim or a Rebuttal."""
+    pair_digression: _builtins.float
+    """The pair model's `digression`, from the component and its claim alone. 0 when the pair was not checked."""
+    pair_restatement: _builtins.float
+    """The pair model's `restatement`, likewise."""
+    pair_vague: _builtins.float
+    """The pair model's `vague`, likewise."""
+    pair_contradiction: _builtins.float
+    """The pair model's `contradiction`, for the earlier statement that it clashes with most."""
+    def __init__(
+        self,
+        *,
+        repeat: _builtins.float = ...,
+        bare: _builtins.float = ...,
+        digression: _builtins.float = ...,
+        restatement: _builtins.float = ...,
+        contradiction: _builtins.float = ...,
+        vague: _builtins.float = ...,
+        opposing: _builtins.float = ...,
+        filler: _builtins.float = ...,
+        position: _builtins.float = ...,
+        reason: _builtins.float = ...,
+        counterclaim: _builtins.float = ...,
+        pair_digression: _builtins.float = ...,
+        pair_restatement: _builtins.float = ...,
+        pair_vague: _builtins.float = ...,
+        pair_contradiction: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bare", b"bare", "contradiction", b"contradiction", "counterclaim", b"counterclaim", "digression", b"digression", "filler", b"filler", "opposing", b"opposing", "pair_contradiction", b"pair_contradiction", "pair_digression", b"pair_digression", "pair_restatement", b"pair_restatement", "pair_vague", b"pair_vague", "position", b"position", "reason", b"reason", "repeat", b"repeat", "restatement", b"restatement", "vague", b"vague"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ComponentCues: _TypeAlias = ComponentCues  # noqa: Y015
+
+@_typing.final
+class EssayCues(_message.Message):
+    """What the parser sees in the essay as a whole, as scores from 0 to 1."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NO_THESIS_FIELD_NUMBER: _builtins.int
+    ONE_REASON_FIELD_NUMBER: _builtins.int
+    ONE_SIDED_FIELD_NUMBER: _builtins.int
+    NO_COUNTERCLAIM_FIELD_NUMBER: _builtins.int
+    no_thesis: _builtins.float
+    """No position is stated."""
+    one_reason: _builtins.float
+    """There are fewer than two distinct reasons."""
+    one_sided: _builtins.float
+    """There is no opposing view or concession."""
+    no_counterclaim: _builtins.float
+    """PERSUADE's raters would mark no Counterclaim or Rebuttal."""
+    def __init__(
+        self,
+        *,
+        no_thesis: _builtins.float = ...,
+        one_reason: _builtins.float = ...,
+        one_sided: _builtins.float = ...,
+        no_counterclaim: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["no_counterclaim", b"no_counterclaim", "no_thesis", b"no_thesis", "one_reason", b"one_reason", "one_sided", b"one_sided"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EssayCues: _TypeAlias = EssayCues  # noqa: Y015
+
+@_typing.final
 class Component(_message.Message):
     """One statement in the argument."""
 
@@ -221,6 +333,7 @@ class Component(_message.Message):
     THESIS_PROBABILITY_FIELD_NUMBER: _builtins.int
     CHARACTERS_BEFORE_FIELD_NUMBER: _builtins.int
     CHARACTERS_AFTER_FIELD_NUMBER: _builtins.int
+    CUES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique within the graph: "c1", "c2" and so on, in reading order."""
     kind: Global___ComponentKind.ValueType
@@ -243,6 +356,10 @@ class Component(_message.Message):
     def span(self) -> Global___Span:
         """Where it stands in the caller's text."""
 
+    @_builtins.property
+    def cues(self) -> Global___ComponentCues:
+        """The parser's evidence about it. In a graph that a person made, only `repeat` and `bare` are read."""
+
     def __init__(
         self,
         *,
@@ -256,10 +373,11 @@ class Component(_message.Message):
         thesis_probability: _builtins.float = ...,
         characters_before: _builtins.int = ...,
         characters_after: _builtins.int = ...,
+        cues: Global___ComponentCues | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["span", b"span"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cues", b"cues", "span", b"span"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters_after", b"characters_after", "characters_before", b"characters_before", "confidence", b"confidence", "id", b"id", "kind", b"kind", "paragraph", b"paragraph", "semantic_type", b"semantic_type", "span", b"span", "text", b"text", "thesis_probability", b"thesis_probability"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters_after", b"characters_after", "characters_before", b"characters_before", "confidence", b"confidence", "cues", b"cues", "id", b"id", "kind", b"kind", "paragraph", b"paragraph", "semantic_type", b"semantic_type", "span", b"span", "text", b"text", "thesis_probability", b"thesis_probability"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -346,6 +464,7 @@ class ArgumentGraph(_message.Message):
     PARAGRAPHS_FIELD_NUMBER: _builtins.int
     IGNORED_FIELD_NUMBER: _builtins.int
     COVERAGE_FIELD_NUMBER: _builtins.int
+    CUES_FIELD_NUMBER: _builtins.int
     coverage: _builtins.float
     """The share of the paragraphs' text that lies in components, from 0 to 1."""
     @_builtins.property
@@ -364,6 +483,10 @@ class ArgumentGraph(_message.Message):
     def ignored(self) -> _containers.RepeatedCompositeFieldContainer[Global___IgnoredText]:
         """What was set aside, in reading order."""
 
+    @_builtins.property
+    def cues(self) -> Global___EssayCues:
+        """The parser's evidence about the whole essay. A graph that a person made needs none."""
+
     def __init__(
         self,
         *,
@@ -372,10 +495,11 @@ class ArgumentGraph(_message.Message):
         paragraphs: _abc.Iterable[Global___Span] | None = ...,
         ignored: _abc.Iterable[Global___IgnoredText] | None = ...,
         coverage: _builtins.float = ...,
+        cues: Global___EssayCues | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cues", b"cues"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["components", b"components", "coverage", b"coverage", "ignored", b"ignored", "paragraphs", b"paragraphs", "relations", b"relations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["components", b"components", "coverage", b"coverage", "cues", b"cues", "ignored", b"ignored", "paragraphs", b"paragraphs", "relations", b"relations"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,85 +1,162 @@
 """`argus evaluate`"""
 
-from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from argus_cli import options
-from argus_training.corpora.split import Split
+from argus_training.corpora.split import Role, Split
 
-if TYPE_CHECKING:
-    from argus.v1.gateway_pb2 import Review
-    from argus_training.corpora.annotated import AnnotatedEssay
-
-app = typer.Typer(help="Score a stage's model as it is served.", no_args_is_help=True)
-
-Part = Annotated[Split, typer.Option(help="Tune on dev only.")]
+app = typer.Typer(help="Score the models as they are served.", no_args_is_help=True)
 
 
-def _reviews(essays: Sequence["AnnotatedEssay"], gateway: str | None, models: Path | None) -> list["Review"]:
-    import asyncio
-
-    from argus.progress import track
-    from argus_cli.connection import connect
-
-    async def run() -> list["Review"]:
-        async with connect(gateway, models) as client:
-            return [
-                await client.review(e.text, prompt=e.prompt, max_comments=0)
-                for e in track(essays, "Reviewing")
-            ]
-
-    return asyncio.run(run())
+class HeldOut(StrEnum):
+    DEV = "dev"
+    TEST = "test"
 
 
-def _print(protocol: str, scores: Mapping[str, object]) -> None:
-    print(protocol)
-    for name, score in scores.items():
-        print(f"  {name}: {score}")
+Part = Annotated[HeldOut, typer.Option(help="Tune on dev only.")]
+_OURS = "model-written and model-labelled"
+_SERVED = "from raw text through the gateway"
 
 
 @app.command()
 def parser(
-    aae: options.Aae, split: Part = Split.DEV, gateway: options.Gateway = None, models: options.Models = None
+    aae: options.Aae,
+    semantic_types: options.SemanticTypes = None,
+    split: Part = HeldOut.DEV,
+    gateway: options.Gateway = None,
+    models: options.Models = None,
 ) -> None:
-    """Components and links on AAE, from raw text through the gateway."""
-    from argus_training.corpora.aae import read_aae
-    from argus_training.parser.score import score_graphs
+    """Components, links and types on AAE."""
+    from argus.runtime.load import load
+    from argus.settings import read_settings
+    from argus_cli.scoring import review_all, show
+    from argus_parser.service import ParserStage
+    from argus_training.corpora.public import Corpora
+    from argus_training.evaluation.graphs import gold_span_figures, score_graphs
 
-    essays = read_aae(aae, split)
-    pairs = zip(_reviews(essays, gateway, models), essays, strict=True)
-    scores = score_graphs((review.graph, essay.graph) for review, essay in pairs)
-    _print(f"AAE {split}, {len(essays)} essays, through the gateway; exact spans, micro-averaged", scores)
+    essays = Corpora(aae, semantic_types_path=semantic_types).aae(Role(split))
+    scores = score_graphs((graph, essay.graph) for essay, graph, _ in review_all(essays, gateway, models))
+    show(f"AAE {split}, {len(essays)} essays, {_SERVED}; exact spans, micro-averaged", scores)
+    settings = read_settings(models=models)
+    stage = ParserStage(load(ParserStage.spec, settings), settings)
+    show("With the annotators' spans, on this machine's parser", gold_span_figures(stage.parser, essays))
 
 
 @app.command()
 def detector(
-    persuade: options.Persuade = None,
-    split: Part = Split.DEV,
+    planted: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Essays with planted flaws, in place of our own.")
+    ] = None,
+    split: Part = HeldOut.DEV,
     gateway: options.Gateway = None,
     models: options.Models = None,
 ) -> None:
-    """Flaws from raw text through the gateway, on our own essays or else on a sample of PERSUADE."""
-    from argus_training.corpora.markup import OWN_ESSAYS, read_marked_essays
-    from argus_training.corpora.persuade import read_persuade
-    from argus_training.detector.score import score_flaws
+    """Each kind of flaw on essays with known flaws, and then with corrupted edges."""
+    from argus_cli.scoring import review_all, served_detector, show
+    from argus_training.corpora.markup import read_own
+    from argus_training.corpora.planted import read_planted
+    from argus_training.evaluation.flaws import flaw_figures
+    from argus_training.evaluation.noise import noise_figures
 
-    essays = read_persuade(persuade, split, 200) if persuade else read_marked_essays(OWN_ESSAYS, split)
-    pairs = zip(_reviews(essays, gateway, models), essays, strict=True)
-    scores = score_flaws((essay, review.graph, review.flaws) for review, essay in pairs)
-    corpus = "PERSUADE" if persuade else "Our model-written, model-labelled corpus,"
-    _print(f"{corpus} {split}, {len(essays)} essays, through the gateway", scores)
+    results = review_all(read_planted(planted) if planted else read_own(Role(split)), gateway, models)
+    corpus = planted.name if planted else f"Our {split} essays"
+    show(f"{corpus} ({_OURS}), {len(results)} essays, {_SERVED}; by essay and kind", flaw_figures(results))
+    show(
+        "Macro-F1 on those graphs with edges dropped, mislabelled or added, on this machine's detector",
+        noise_figures(served_detector(models), results),
+    )
 
 
 @app.command()
-def generator(split: Part = Split.DEV, models: options.Models = None, seed: int = 0) -> None:
+def persuade(
+    corpus: Annotated[Path, typer.Argument(metavar="FILE", help="PERSUADE, as gzipped JSON Lines.")],
+    split: Part = HeldOut.DEV,
+    gateway: options.Gateway = None,
+    models: options.Models = None,
+) -> None:
+    """The thesis and the missing counterargument, against PERSUADE's raters."""
+    from argus_cli.scoring import review_all, show
+    from argus_training.corpora.persuade import read_persuade
+    from argus_training.evaluation.raters import persuade_figures
+
+    results = review_all(read_persuade(corpus, Role(split)), gateway, models)
+    topics = "one topic" if split == HeldOut.TEST else "mostly one topic"
+    show(f"PERSUADE {split} ({topics}), {len(results)} essays, {_SERVED}", persuade_figures(results))
+
+
+@app.command()
+def students(
+    persuade: options.Persuade = None,
+    ellipse: options.Ellipse = None,
+    sheet: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the judge's sheet here.")] = None,
+    verdicts: Annotated[Path | None, typer.Option(metavar="FILE", help="The judge's answers to it.")] = None,
+    gateway: options.Gateway = None,
+    models: options.Models = None,
+) -> None:
+    """How often each flaw is reported on real students' essays, and how often a blind judge confirms it."""
+    from argus.errors import InvalidInputError
+    from argus_cli.scoring import review_all, show
+    from argus_training.corpora.public import Corpora
+    from argus_training.evaluation.judging import by_proficiency, judged_figures, write_sheet
+
+    corpora = Corpora(persuade_path=persuade, ellipse_path=ellipse)
+    pupils, learners = corpora.persuade(Role.JUDGE), corpora.ellipse(Role.JUDGE)
+    if not pupils + learners:
+        raise InvalidInputError("there are no essays to judge: give --persuade, --ellipse or both")
+    results = review_all(pupils + learners, gateway, models)
+    groups = by_proficiency("PERSUADE", results[: len(pupils)], (3, 4))
+    groups |= by_proficiency("ELLIPSE", results[len(pupils) :], (2.75, 3.5))
+    show(
+        f"{len(results)} essays kept for judging, with no prompt, {_SERVED}", judged_figures(groups, verdicts)
+    )
+    if sheet:
+        write_sheet([result for group in groups.values() for result in group], sheet)
+
+
+@app.command()
+def specificity(
+    corpus: Annotated[Path, typer.Argument(metavar="DIR", help="The brat files of Carlile et al. (2018).")],
+    gateway: options.Gateway = None,
+    models: options.Models = None,
+) -> None:
+    """Vague evidence, against people's scores for specificity."""
+    from argus_cli.scoring import review_all, served_detector, show
+    from argus_training.corpora.carlile import read_specificity
+    from argus_training.evaluation.raters import specificity_figures
+
+    essays, scores = zip(*read_specificity(corpus), strict=True)
+    graphs = [result.graph for result in review_all(essays, gateway, models)]
+    show(
+        f"Carlile et al., {len(essays)} essays, {_SERVED}; 1 is the least specific",
+        specificity_figures(served_detector(models), list(zip(graphs, scores, strict=True))),
+    )
+
+
+@app.command()
+def assignment(
+    split: Part = HeldOut.DEV, gateway: options.Gateway = None, models: options.Models = None
+) -> None:
+    """Task types from prompts, and essays checked against their own prompt and against another."""
+    from argus_cli.scoring import review_all, served_detector, show
+    from argus_training.corpora.markup import read_families
+    from argus_training.evaluation.assignments import assignment_figures
+
+    results = review_all([family.essay() for family in read_families(Role(split))], gateway, models)
+    show(
+        f"Our {split} prompts and essays ({_OURS})",
+        assignment_figures(served_detector(models), results, Split(split)),
+    )
+
+
+@app.command()
+def generator(split: Part = HeldOut.DEV, models: options.Models = None, seed: int = 0) -> None:
     """Agreement with the model-labelled moves and phrases."""
     from argus.settings import read_settings
+    from argus_cli.scoring import show
     from argus_training.generator.score import score_served
 
-    _print(
-        f"Model-written, model-labelled flaws, {split}",
-        score_served(split, read_settings(models=models), seed),
-    )
+    show(f"Our {split} flaws ({_OURS})", score_served(Split(split), read_settings(models=models), seed))

@@ -13,6 +13,13 @@ class Format(StrEnum):
     JSON = "json"
 
 
+class Task(StrEnum):
+    OPINION = "opinion"
+    DISCUSS_BOTH_VIEWS = "discuss-both-views"
+    PROS_AND_CONS = "pros-and-cons"
+    CAUSE_AND_SOLUTION = "cause-and-solution"
+
+
 def review(
     paths: Annotated[
         list[str], typer.Argument(metavar="PATH...", help="Plain-text essays; - is standard input.")
@@ -26,13 +33,31 @@ def review(
     max_comments: Annotated[
         int | None, typer.Option(metavar="N", help="Most comments on an essay.  [default: 3]")
     ] = None,
+    task: Annotated[
+        Task | None, typer.Option(help="What the assignment asks for.  [default: inferred from the prompt]")
+    ] = None,
+    skip: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FLAW", help="A flaw not to look for, such as missing-counterargument. Repeatable."
+        ),
+    ] = None,
     models: options.Models = None,
 ) -> None:
     """Review essays. A file that cannot be reviewed is named, and the rest go on."""
     import asyncio
 
+    from argus.client import Asked
+    from argus.flaws import flaw_kind
+    from argus.tasks import TASKS
     from argus_cli.reviewing import review_files
 
-    asked = {"prompt": prompt, "min_branches": min_branches, "max_comments": max_comments}
+    asked = Asked(
+        prompt=prompt,
+        min_branches=min_branches,
+        max_comments=max_comments,
+        task=TASKS[task] if task else None,
+        skip=[flaw_kind(name) for name in skip or []],
+    )
     if not asyncio.run(review_files(paths, format, gateway, models, asked)):
         raise typer.Exit(1)

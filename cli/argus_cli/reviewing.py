@@ -2,13 +2,12 @@
 
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import Any
 
 import grpc
 from rich.console import Console
 
 from argus import progress
-from argus.client import AsyncClient, review_request
+from argus.client import Asked, AsyncClient, review_request
 from argus.documents import read_essay
 from argus.errors import InvalidInputError, StatusError
 from argus.rendering import as_json, as_terminal, printable
@@ -16,7 +15,7 @@ from argus_cli.connection import connect
 
 
 async def review_files(
-    paths: list[str], format: str, gateway: str | None, models: Path | None, asked: dict[str, Any]
+    paths: list[str], format: str, gateway: str | None, models: Path | None, asked: Asked
 ) -> bool:
     """Whether every file got its review. The models load only once there is an essay to give them."""
     review_request("An essay.", **asked)  # a bad option is said once, and is no file's fault
@@ -33,7 +32,7 @@ async def review_files(
                 continue
             client = client or await stack.enter_async_context(connect(gateway, models))
             try:
-                review = await client.review(text, id=name, **asked)
+                review = await client.review(text, **(asked | Asked(id=name)))
             except StatusError as error:
                 if error.code == grpc.StatusCode.UNAVAILABLE:  # it would be the same for every file
                     raise

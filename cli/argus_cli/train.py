@@ -14,40 +14,82 @@ app = typer.Typer(
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The models folder. Upstream models in it are used.")]
 Epochs = Annotated[int, typer.Option(min=1)]
 Seed = Annotated[int, typer.Option(min=0, max=999_999)]
+StartFrom = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A trained model's folder, to go on from its weights.")
+]
 
 
 @app.command()
-def parser(aae: options.Aae, out: Out, epochs: Epochs = 10, seed: Seed = 0) -> None:
-    """Train the parser on AAE's training essays."""
+def parser(
+    out: Out,
+    aae: Annotated[Path | None, options.AAE] = None,
+    semantic_types: options.SemanticTypes = None,
+    persuade: options.Persuade = None,
+    ellipse: options.Ellipse = None,
+    start_from: StartFrom = None,
+    epochs: Epochs = 6,
+    seed: Seed = 0,
+) -> None:
+    """Train the parser on our own essays and the corpora given."""
     from argus_training import recipes
+    from argus_training.corpora.public import Corpora
+    from argus_training.run import Run
 
-    recipes.parser(aae, out, epochs, seed)
+    recipes.parser(
+        Corpora(aae, persuade, ellipse, semantic_types), Run("parser", out, epochs, seed, start_from)
+    )
+
+
+@app.command()
+def pairs(
+    out: Out,
+    persuade: options.Persuade = None,
+    ellipse: options.Ellipse = None,
+    start_from: StartFrom = None,
+    epochs: Epochs = 3,
+    seed: Seed = 0,
+) -> None:
+    """Train the model that reads two statements at a time."""
+    from argus_training import recipes
+    from argus_training.corpora.public import Corpora
+    from argus_training.run import Run
+
+    recipes.pairs(Corpora(None, persuade, ellipse), Run("pairs", out, epochs, seed, start_from))
 
 
 @app.command()
 def detector(
-    aae: options.Aae, out: Out, persuade: options.Persuade = None, epochs: Epochs = 12, seed: Seed = 0
+    out: Out,
+    persuade: options.Persuade = None,
+    ellipse: options.Ellipse = None,
+    epochs: Epochs = 8,
+    seed: Seed = 0,
 ) -> None:
-    """Train the R-GCN on perturbed AAE graphs, and on the parser's graphs of essays new to it."""
+    """Train the R-GCN on the parser's graphs of essays that are new to it."""
     from argus_training import recipes
+    from argus_training.corpora.public import Corpora
+    from argus_training.run import Run
 
-    recipes.detector(aae, persuade, out, epochs, seed)
+    recipes.detector(Corpora(None, persuade, ellipse), Run("detector", out, epochs, seed))
 
 
 @app.command()
-def generator(aae: options.Aae, out: Out, epochs: Epochs = 6, seed: Seed = 0) -> None:
+def generator(out: Out, start_from: StartFrom = None, epochs: Epochs = 6, seed: Seed = 0) -> None:
     """Train the T5 on the labelled moves, with the detector's flaw embeddings."""
     from argus_training import recipes
+    from argus_training.run import Run
 
-    recipes.generator(aae, out, epochs, seed)
+    recipes.generator(Run("generator", out, epochs, seed, start_from))
 
 
 @app.command()
-def downstream(aae: options.Aae, out: Out, persuade: options.Persuade = None, seed: Seed = 0) -> None:
+def downstream(
+    out: Out, persuade: options.Persuade = None, ellipse: options.Ellipse = None, seed: Seed = 0
+) -> None:
     """Retrain each model whose upstream model has changed, and no other."""
     from argus_training import recipes
 
     if recipes.is_stale("detector", out):
-        detector(aae, out, persuade, seed=seed)
+        detector(out, persuade, ellipse, seed=seed)
     if recipes.is_stale("generator", out):
-        generator(aae, out, seed=seed)
+        generator(out, seed=seed)

@@ -12,6 +12,7 @@ from argus.v1 import gateway_pb2 as pb
 from argus.v1.detector_pb2 import DetectRequest
 from argus.v1.generator_pb2 import GenerateRequest
 from argus.v1.parser_pb2 import ParseRequest
+from argus_gateway.assignment import Assignment
 from argus_gateway.coverage import not_assessed
 from argus_gateway.screening import Refusal, screen_graph, screen_text
 from argus_gateway.stages import Calls, Stages
@@ -31,11 +32,16 @@ async def review_essay(request: pb.ReviewRequest, stages: Stages, seconds: float
     if refusal := screen_graph(review.text, review.graph):
         return _refused(review, refusal)
 
-    min_branches = options.min_branches if options.HasField("min_branches") else None
+    assignment = Assignment.of(request, review.graph)
+    review.task, review.task_source = assignment.task, assignment.source
+    to_check = DetectRequest(
+        graph=review.graph,
+        min_branches=options.min_branches if options.HasField("min_branches") else None,
+        prompt=assignment.prompt,
+        skip=assignment.skipped,
+    )
     try:
-        detected = await calls.make(
-            "detector", stages.detect, DetectRequest(graph=review.graph, min_branches=min_branches)
-        )
+        detected = await calls.make("detector", stages.detect, to_check)
     except StatusError as error:
         _go_on_without(review, error, "flaws", "Flaws were not checked")
         return review
@@ -66,7 +72,7 @@ async def review_essay(request: pb.ReviewRequest, stages: Stages, seconds: float
                     "The comments are general ones: the generator expects another detector.",
                 )
 
-    review.not_assessed.extend(not_assessed(review))
+    review.not_assessed.extend(not_assessed(review, assignment))
     return review
 
 

@@ -10,7 +10,7 @@ from argus.runtime.load import load_onnx
 from argus.runtime.pretrained import locate_verified
 from argus.runtime.torch_network import TorchNetwork
 from argus.settings import Settings
-from argus_detector.features import GRAPH_FEATURES, NODE_FEATURES, RELATIONS, embed
+from argus_detector.features import GRAPH_FEATURES, NODE_FEATURES, PROMPT_FEATURES, RELATIONS, embed
 from argus_detector.model import DetectorModel
 from argus_detector.service import DetectorStage
 from processes import CYCLING
@@ -44,6 +44,7 @@ def test_onnx_matches_pyg(served, reference, nodes, edges):
         "edge_index": rng.integers(nodes, size=(2, edges)),
         "edge_type": rng.integers(RELATIONS, size=edges),
         "graph_features": rng.random((1, GRAPH_FEATURES), dtype=np.float32),
+        "prompt_features": rng.random((1, PROMPT_FEATURES), dtype=np.float32),
         "membership": np.ones((1, nodes), dtype=np.float32),
     }
     expected = TorchNetwork(reference, "cpu")("rgcn", **inputs)

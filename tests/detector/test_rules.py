@@ -4,6 +4,7 @@ import pytest
 
 from argus.flaws import flaw_name
 from argus_detector.argument import Argument
+from argus_detector.detector import rank
 from argus_detector.rules import findings
 from graphs import made_up
 
@@ -14,9 +15,9 @@ OPPOSING = "{c3 attacks t1|objection} {p3 attacks c3|rebuttal}"
 END = "{t2|thesis again}"
 
 
-def found(*paragraphs, min_branches=2):
+def found(*paragraphs, min_branches=2, flaws=()):
     """What the rules find, apart from the premises that they pass to the vagueness classifier."""
-    _, graph = made_up(*paragraphs)
+    _, graph = made_up(*paragraphs, flaws=flaws)
     named = (
         " ".join([flaw_name(kind), *(graph.components[node].id for node in nodes)])
         for kind, nodes in findings(Argument(graph), min_branches)
@@ -58,6 +59,13 @@ class TestUnsupportedClaim:
     def test_is_silent_on_the_closing_line_of_a_developed_paragraph(self):
         assert found(INTRO, FIRST + " {c4 supports t1|so}", SECOND, OPPOSING, END) == []
 
+    def test_is_silent_on_a_reason_said_again_in_a_paragraph_of_its_own(self):
+        assert sound_with("{c4 supports t1, repeats c1|again}") == []
+
+    def test_fires_on_a_new_reason_where_a_recap_would_stand(self):
+        essay = INTRO, FIRST + " {c4 supports t1|also}", SECOND, OPPOSING, END
+        assert found(*essay, flaws=["unsupported_claim c4"]) == ["unsupported_claim c4"]
+
     def test_is_silent_on_an_opposing_view(self):
         assert sound_with("{c4 attacks t1|some say}") == []
 
@@ -92,6 +100,15 @@ class TestUnderSupportedThesis:
     def test_does_not_count_a_preview_or_a_recap(self):
         essay = INTRO + " {c4 supports t1|preview}", FIRST, OPPOSING, "{c5 supports t1|recap} " + END
         assert found(*essay) == ["under_supported_thesis t1 c1"]
+
+    def test_counts_a_reason_once_however_often_it_is_developed(self):
+        again = "{c2 supports t1, repeats c1|reworded} {p2 supports c2|evidence}"
+        assert found(INTRO, FIRST, again, OPPOSING, END) == ["under_supported_thesis t1 c1"]
+
+    def test_counts_a_paragraph_of_evidence_with_no_claim_as_one_reason(self):
+        evidence = "{p4 supports t1|one} {p5 supports t1|two}"
+        assert found(INTRO, evidence, OPPOSING, END) == ["under_supported_thesis t1 p4"]
+        assert found(INTRO, FIRST, evidence, OPPOSING, END) == []
 
     def test_follows_min_branches(self):
         assert found(INTRO, FIRST, SECOND, OPPOSING, END, min_branches=3) == [
@@ -148,6 +165,9 @@ class TestContradiction:
             "contradiction p5 p4"
         ]
 
+    def test_fires_across_claims_where_the_clash_is_marked(self):
+        assert sound_with("{p4 supports c2, contradicts p1|not so}") == ["contradiction p4 p1"]
+
     def test_is_silent_on_a_concession_and_its_rebuttal(self):
         assert sound_with("{p4 attacks c1|admittedly} {p5 attacks p4, supports c1|yet}") == []
 
@@ -169,3 +189,13 @@ def test_only_support_that_nothing_spells_out_may_be_vague():
     _, graph = made_up(INTRO, FIRST + " {p4 supports p1|detail}", OPPOSING, "{p5|aside}", END)
     judged = [nodes for kind, nodes in findings(Argument(graph), 2) if flaw_name(kind) == "vague_evidence"]
     assert [graph.components[node].id for (node,) in judged] == ["p4"]
+
+
+def test_one_cause_gives_one_flaw():
+    _, graph = made_up(INTRO, FIRST + " {p4 supports c1|hazy} {p5 restates c1|again}", SECOND, OPPOSING, END)
+    believed = {finding: 0.9 + finding.nodes[0] / 100 for finding in findings(Argument(graph), 2)}
+    assert [(flaw_name(flaw.kind), flaw.component_ids[0]) for flaw in rank(believed, graph)] == [
+        ("circular_reasoning", "p5"),
+        ("vague_evidence", "p2"),
+        ("vague_evidence", "p4"),
+    ]

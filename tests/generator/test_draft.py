@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from argus.flaws import KINDS, flaw_kind
+from argus.flaws import flaw_kind
 from argus.runtime.load import load_onnx
 from argus.settings import Settings
 from argus_generator.draft import MOST_INPUT, MOST_STEPS, Draft
@@ -26,7 +26,7 @@ def tokenizer():
     return load_onnx(GeneratorStage.spec, Settings()).tokenizer
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", MOVES)
 @pytest.mark.parametrize("seed", range(5))
 def test_whatever_the_model_picks_is_a_move_filled_with_the_essays_words(tokenizer, kind, seed):
     rng, draft, steps = random.Random(seed), Draft(tokenizer, kind, FIELDS), 0
@@ -65,5 +65,5 @@ def test_the_labelled_rows_fit_the_bank_and_teach_every_move():
         assert set(row.phrases) == set(MOVES[flaw_kind(row.kind)][row.move].slots)
         assert all(phrase in row.fields[slot] for slot, phrase in row.phrases.items())
     assert {(flaw_kind(row.kind), row.move) for row in rows} == {
-        (k, name) for k in KINDS for name in MOVES[k]
+        (k, name) for k in MOVES for name in MOVES[k]
     }

@@ -9,7 +9,7 @@ import torch
 
 from argus_parser.decoding import ROOT, best_spans, best_tree
 from argus_parser.labels import CLAIM, PREMISE
-from argus_training.parser.train import log_partition
+from argus_training.parser.losses import log_partition
 
 
 def segmentations(start, count, width):
@@ -45,19 +45,25 @@ def test_the_tree_is_the_best_of_all_trees(seed):
     rng = np.random.default_rng(seed)
     count = rng.integers(1, 6)
     kinds, heads = rng.normal(size=(count, 3)) + np.array([0, 0, 1.0]), rng.normal(size=(count, count))
-    np.fill_diagonal(heads, -1e4)
 
     def score(tree):
         return sum(
-            kinds[i, :PREMISE].max() if h == ROOT else kinds[i, PREMISE] + heads[i, h]
+            max(*kinds[i, :PREMISE], kinds[i, PREMISE] + heads[i, i])
+            if h == ROOT
+            else kinds[i, PREMISE] + heads[i, h]
             for i, h in enumerate(tree)
         )
 
     found_kinds, found = best_tree(kinds, heads)
     assert tuple(found) == max(filter(is_tree, product(range(ROOT, count), repeat=count)), key=score)
-    assert ((found_kinds == PREMISE) == (found != ROOT)).all()
+    assert (found_kinds[found != ROOT] == PREMISE).all()
 
 
 def test_a_premise_with_no_head_is_not_made_the_thesis():
     kinds, _ = best_tree(np.log([[0.02, 0.01, 0.97]]), np.array([[-1e4]]))
     assert kinds.tolist() == [CLAIM]
+
+
+def test_a_premise_may_bear_straight_on_the_thesis():
+    kinds, heads = best_tree(np.log([[0.02, 0.01, 0.97]]), np.array([[0.0]]))
+    assert (kinds.tolist(), heads.tolist()) == ([PREMISE], [ROOT])

@@ -54,7 +54,7 @@ def test_a_sound_essay_is_accused_of_nothing(client):
     review = client.review(CYCLING)
     assert review.status == pb.REVIEW_STATUS_REVIEWED
     assert kinds(review) == []
-    assert {"circular_reasoning", "quality"} <= {item.aspect for item in review.not_assessed}
+    assert {"off_prompt", "quality"} == {item.aspect for item in review.not_assessed}
 
 
 def test_options_change_the_review(client):
@@ -120,6 +120,8 @@ BAD_REQUESTS = {
     "id is too long": encoded(text="a", id="a" * 1_001),
     "min_branches is 0": encoded(text="a", options={"min_branches": 0}),
     "max_comments is -1": encoded(text="a", options={"max_comments": -1}),
+    "skip[0] has no known kind": encoded(text="a", options={"skip": [99]}),
+    "no known task type": encoded(text="a", options={"task": 99}),
     "malformed": b"\xff\xff\xff",
     "UTF-8": b"\x12\x02\xc3\x28",
 }

@@ -14,17 +14,24 @@ from argus.v1.detector_pb2 import DetectRequest
 from argus.v1.generator_pb2 import GenerateRequest
 from argus.v1.parser_pb2 import ParseRequest
 from argus_cli.cluster import STAGES
+from argus_parser.service import PAIRS, ParserStage
 from processes import CYCLING, HOMEWORK, UNIFORMS
 
 ESSAYS = [UNIFORMS, HOMEWORK, CYCLING]
-FOLDERS = {name: stage.spec.folder(Settings()) for name, stage in STAGES.items()}
+FOLDERS = {
+    spec.stage: spec.folder(Settings()) for spec in (PAIRS, *(stage.spec for stage in STAGES.values()))
+}
 
 
 def test_each_model_was_trained_on_the_one_before_it():
-    for upstream, folder in pairwise(FOLDERS.values()):
-        assert folder.version.upstream_fingerprint == upstream.version.fingerprint, (
-            "run `argus train downstream`"
-        )
+    for upstream, own in pairwise(stage.spec.version(Settings()) for stage in STAGES.values()):
+        assert own.upstream_fingerprint == upstream.fingerprint, "run `argus train downstream`"
+
+
+def test_another_pair_model_makes_another_parser(tmp_path):
+    copy = shutil.copytree(FOLDERS["pairs"].path, tmp_path / "pairs")
+    (copy / WEIGHTS).write_bytes(b"other")
+    assert ParserStage.spec.version(Settings(models=tmp_path)) != ParserStage.spec.version(Settings())
 
 
 def test_the_weights_stay_under_40_mb():

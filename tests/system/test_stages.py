@@ -55,7 +55,7 @@ def test_all_seven_flaws_come_back_most_important_first(detect):
         ("vague_evidence", "p3"),
         ("missing_counterargument", "t1"),
     ]
-    assert request.flaw_embedding.values[-len(KINDS) :] == [1, 1, 1, 1, 1, 1, 1, 0]
+    assert request.flaw_embedding.values[-len(KINDS) :] == [1, 1, 1, 1, 1, 1, 1, 0, 0]
 
 
 @pytest.mark.parametrize("essay", [FLAWED, NO_THESIS], ids=["seven flaws", "no thesis"])
@@ -76,6 +76,7 @@ def test_every_flaw_gets_a_comment_of_its_own_from_the_model(detect, generate, e
         ("span", lambda graph: setattr(graph.components[0].span, "start", -1)),
         ("paragraph", lambda graph: setattr(graph.components[0], "paragraph", 99)),
         ("probability", lambda graph: setattr(graph.components[0], "confidence", float("nan"))),
+        ("probability", lambda graph: setattr(graph.components[0].cues, "vague", 2)),
         ("does not join", lambda graph: setattr(graph.relations[0], "target", "nowhere")),
     ],
 )

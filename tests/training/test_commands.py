@@ -1,23 +1,28 @@
 """`argus train` and `argus evaluate`, on our own essays laid out as the AAE corpus is."""
 
 import json
+import os
 import re
+import shutil
 
 import pytest
 
 from argus.graph import is_offered
 from argus.runtime.folder import MANIFEST
+from argus.settings import Settings
 from argus.v1 import graph_pb2 as pb
+from argus_generator.service import GeneratorStage
 from argus_training import recipes
 from argus_training.corpora.aae import read_aae
-from argus_training.corpora.markup import OWN_ESSAYS, read_marked_essays
+from argus_training.corpora.markup import read_families, read_own
+from argus_training.corpora.public import Corpora
 from argus_training.corpora.rows import read_rows
-from argus_training.corpora.split import Split
-from argus_training.detector import train as detector
+from argus_training.corpora.split import Role
 from argus_training.generator import train as generator
-from processes import EXAMPLES, argus, environment
+from argus_training.run import Run
+from processes import EXAMPLES, UNIFORMS, argus, environment
 
-ESSAYS = [e for e in read_marked_essays(OWN_ESSAYS, Split.TRAIN) if not e.flaws][:4]
+ESSAYS = [e for e in read_own(Role.TEST) if not e.flaws][:4]
 BRAT_KINDS = {pb.COMPONENT_KIND_MAJOR_CLAIM: "MajorClaim", pb.COMPONENT_KIND_CLAIM: "Claim"}
 
 
@@ -48,8 +53,12 @@ def aae(tmp_path_factory):
 
 
 def test_the_reader_gives_each_split_its_essays_and_graphs(aae):
-    assert [[e.id[-1] for e in read_aae(aae, split)] for split in Split] == [["1", "3"], ["2"], ["4"]]
-    [read], written = read_aae(aae, Split.TEST), ESSAYS[3]
+    assert [[e.id[-1] for e in read_aae(aae, role)] for role in (Role.PARSER, Role.DEV, Role.TEST)] == [
+        ["1", "3"],
+        ["2"],
+        ["4"],
+    ]
+    [read], written = read_aae(aae, Role.TEST), ESSAYS[3]
     assert [(c.kind, c.text) for c in read.graph.components] == [
         (c.kind, c.text) for c in written.graph.components
     ]
@@ -68,25 +77,41 @@ def test_evaluate_prints_the_protocol_and_the_scores(aae, gateway):
     assert f"{len(ESSAYS[3].graph.components)} to find" in result.stdout
 
 
-def test_a_new_parser_makes_the_detector_stale(aae, tmp_path):
+def test_evaluate_scores_planted_flaws_with_and_without_the_network(gateway, tmp_path):
+    planted = {"kind": "missing_counterargument", "spans": []}
+    row = {"id": "a", "prompt": "", "text": UNIFORMS, "flaw": planted, "tolerated": []}
+    (path := tmp_path / "planted.jsonl").write_text(json.dumps(row))
+    printed = argus("evaluate", "detector", "--planted", path, "--gateway", gateway.address).stdout
+    assert "missing_counterargument: F1 100.0 (1 right of 1 predicted, 1 to find)" in printed
+    assert re.search(r"20% of the edges: [\d.]+ with the R-GCN, [\d.]+ without", printed)
+
+
+@pytest.fixture
+def little_data(monkeypatch):
+    monkeypatch.setattr(recipes, "read_families", lambda role: read_families(role)[:2])
+    monkeypatch.setattr(recipes, "read_own", lambda role: read_own(role)[:4])
+    monkeypatch.setattr(recipes.pairs_of, "from_sets", lambda split: [])
+    for module in (recipes, generator):
+        monkeypatch.setattr(module, "read_rows", lambda split: read_rows(split)[::50])
+
+
+@pytest.mark.usefixtures("little_data")
+@pytest.mark.parametrize("stage", ["parser", "pairs"])
+def test_a_new_parser_or_pair_model_makes_the_detector_stale(aae, tmp_path, stage):
     assert not recipes.is_stale("detector", tmp_path)
-    assert argus("train", "parser", "--aae", aae, "--out", tmp_path, "--epochs", 1).returncode == 0
+    getattr(recipes, stage)(Corpora(aae), Run(stage, tmp_path, epochs=1, seed=0))
     assert recipes.is_stale("detector", tmp_path)
 
 
-def test_retrained_models_are_served_and_belong_together(aae, stages, tmp_path, monkeypatch):
-    def few_essays(folder, split):
-        return read_marked_essays(folder, split)[:4]
-
-    monkeypatch.setattr(recipes, "read_marked_essays", few_essays)
-    for module in (detector, generator):
-        monkeypatch.setattr(module, "read_rows", lambda split: read_rows(split)[::50])
-    monkeypatch.setenv("ARGUS_CACHE_DIR", str(tmp_path / "cache"))
+@pytest.mark.usefixtures("little_data")
+def test_retrained_models_are_served_and_belong_together(stages, tmp_path, monkeypatch):
+    shutil.copytree(Settings().cache_dir, cache := tmp_path / "cache", copy_function=os.symlink)
+    monkeypatch.setenv("ARGUS_CACHE_DIR", str(cache))
     models = tmp_path / "models"
-
-    recipes.detector(aae, None, models, epochs=1, seed=0)
+    recipes.detector(Corpora(), Run("detector", models, epochs=1, seed=0))
     assert recipes.is_stale("generator", models)
-    recipes.generator(aae, models, epochs=1, seed=0)
+    shipped = GeneratorStage.spec.folder(Settings()).path
+    recipes.generator(Run("generator", models, epochs=1, seed=0, start_from=shipped))
     assert not recipes.is_stale("generator", models)
 
     result = argus(

@@ -3,7 +3,7 @@ import torch
 from torch import nn
 
 from argus.runtime.model import StageModel
-from argus_training.loop import Schedule, fit
+from argus_training.loop import Schedule, Source, fit
 
 
 class Line(StageModel):
@@ -29,7 +29,14 @@ def train(out, seed=0, stop_after=None):
             raise KeyboardInterrupt
         return ""
 
-    fit(model, [n / 10 for n in range(10)], loss, report, Schedule(epochs=4, batch_size=3, seed=seed), out)
+    fit(
+        model,
+        [Source([n / 10 for n in range(10)], 7)],
+        loss,
+        report,
+        Schedule(epochs=4, batch_size=3, seed=seed),
+        out,
+    )
     return [parameter.tolist() for parameter in model.parameters()], len(epochs)
 
 
@@ -42,3 +49,9 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         train(tmp_path, stop_after=3)
     assert train(tmp_path) == (weights, 1)
+
+
+def test_a_source_gives_every_example_before_it_repeats_one():
+    taken = [example for epoch in (1, 2, 3) for example in Source(range(10), 4).take(epoch)]
+    assert sorted(taken[:10]) == list(range(10))
+    assert taken[10:] == taken[:2]

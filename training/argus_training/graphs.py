@@ -3,10 +3,9 @@
 import hashlib
 import random
 from collections.abc import Sequence
+from copy import deepcopy
 from importlib.resources import files
 from pathlib import Path
-
-import networkx as nx
 
 from argus.graph import lay_out, thesis_statements
 from argus.progress import track
@@ -15,7 +14,6 @@ from argus.settings import Settings
 from argus.text.essay import normalise
 from argus.v1 import graph_pb2 as pb
 from argus.v1.parser_pb2 import ParseRequest
-from argus_detector.argument import Argument
 from argus_detector.detector import as_certain
 from argus_parser.service import ParserStage
 from argus_training.corpora.annotated import AnnotatedEssay
@@ -46,43 +44,28 @@ def parsed_graphs(essays: Sequence[AnnotatedEssay], settings: Settings) -> list[
 
 def true_graph(essay: AnnotatedEssay) -> pb.ArgumentGraph:
     """The annotated graph, with the paragraphs and probabilities that the parser would have added."""
-    graph = as_certain(essay.graph)
-    lay_out(graph, normalise(essay.text, essay.prompt))
-    return graph
+    return lay_out(as_certain(essay.graph), normalise(essay.text, essay.prompt))
 
 
-def _without(graph: pb.ArgumentGraph, nodes: set[int]) -> pb.ArgumentGraph:
-    kept = [component for node, component in enumerate(graph.components) if node not in nodes]
-    ids = {component.id for component in kept}
-    relations = [relation for relation in graph.relations if {relation.source, relation.target} <= ids]
-    return pb.ArgumentGraph(
-        components=kept, relations=relations, paragraphs=graph.paragraphs, coverage=graph.coverage
-    )
-
-
-def perturb(graph: pb.ArgumentGraph, rng: random.Random) -> pb.ArgumentGraph:
-    """A copy, perhaps without one claim's support, all reasons but one, opposing views or a thesis."""
-    argument = Argument(graph)
-
-    def behind(nodes: Sequence[int]) -> set[int]:
-        return {source for node in nodes for source in nx.ancestors(argument.offered, node)}
-
-    reasons = rng.sample(argument.branches, len(argument.branches))
-    opposing = [source for source, _ in argument.attacks.edges]
-    theses = {argument.index[thesis.id] for thesis in thesis_statements(graph)}
-    losses = [
-        set(),
-        behind(reasons[:1]),
-        {*reasons[1:], *behind(reasons[1:])},
-        {*opposing, *behind(opposing)},
-        theses,
-    ]
-    return _without(graph, rng.choice(losses))
+def corrupt(graph: pb.ArgumentGraph, share: float, rng: random.Random) -> pb.ArgumentGraph:
+    """A copy in which each edge, with this chance, is dropped, mislabelled or joined by a false one."""
+    spoiled = deepcopy(graph)
+    for edge in list(spoiled.relations):
+        if rng.random() < share:
+            match rng.randrange(3):
+                case 0:
+                    spoiled.relations.remove(edge)
+                case 1:
+                    edge.kind = _ATTACKS if edge.kind == _SUPPORTS else _SUPPORTS
+                case _:
+                    added = spoiled.relations.add(kind=edge.kind, confidence=edge.confidence)
+                    added.source, added.target = (c.id for c in rng.sample(list(graph.components), 2))
+    return spoiled
 
 
 def plant(row: Row, host: pb.ArgumentGraph) -> pb.ArgumentGraph:
     """A copy of a graph with the row's statements in it, as "related" and "focus", in a body paragraph."""
-    graph = _without(host, set())
+    graph = deepcopy(host)
     theses = thesis_statements(graph)
     for thesis in theses:
         thesis.text = row.thesis or thesis.text

@@ -6,14 +6,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 from transformers import get_linear_schedule_with_warmup, set_seed
 
 from argus.errors import InvalidInputError
 from argus.progress import console, track
+from argus.runtime.arrays import Array
 from argus.runtime.model import StageModel
 
 Example = TypeVar("Example")
@@ -21,6 +23,18 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _SORTED_BATCHES = 20
 
 tensor = partial(torch.as_tensor, device=DEVICE)
+
+
+def known_loss(logits: Tensor, targets: Array, positive_weight: float | Sequence[float] = 1.0) -> Tensor:
+    """Summed binary cross-entropy. A target that is NaN is not known, and costs nothing."""
+    wanted = tensor(targets)
+    return functional.binary_cross_entropy_with_logits(
+        logits,
+        wanted.nan_to_num(),
+        (~wanted.isnan()).float(),
+        reduction="sum",
+        pos_weight=tensor(positive_weight),
+    )
 
 
 @dataclass(frozen=True)
@@ -31,6 +45,19 @@ class Schedule:
     adapter_rate: float = 5e-4
     head_rate: float = 1e-3
     weight_decay: float = 0.01
+
+
+@dataclass(frozen=True)
+class Source(Generic[Example]):
+    """Each epoch takes the next `quota` examples, and starts again when they run out. None takes them all."""
+
+    examples: Sequence[Example]
+    quota: int | None = None
+
+    def take(self, epoch: int) -> list[Example]:
+        order = random.Random(0).sample(self.examples, len(self.examples))
+        count = len(order) if self.quota is None else min(self.quota, len(order))
+        return [order[i % len(order)] for i in range((epoch - 1) * count, epoch * count)]
 
 
 def _batches(
@@ -52,7 +79,7 @@ def _batches(
 
 def fit(
     model: StageModel,
-    examples: Sequence[Example],
+    sources: Sequence[Source[Example]],
     loss: Callable[[list[Example]], Tensor],
     report: Callable[[], str],
     schedule: Schedule,
@@ -60,7 +87,8 @@ def fit(
     length: Callable[[Example], int] | None = None,
 ) -> None:
     """Train for the whole schedule. An interrupted run goes on from its last finished epoch in `out`."""
-    if not examples:
+    count = sum(len(source.take(1)) for source in sources)
+    if not count:
         raise InvalidInputError("there is nothing to train on")
     trained = model.trained()
     optimiser = torch.optim.AdamW(
@@ -71,10 +99,10 @@ def fit(
         weight_decay=schedule.weight_decay,
         fused=True,
     )
-    steps = schedule.epochs * math.ceil(len(examples) / schedule.batch_size)
+    steps = schedule.epochs * math.ceil(count / schedule.batch_size)
     rates = get_linear_schedule_with_warmup(optimiser, steps // 20, steps)
     out.mkdir(parents=True, exist_ok=True)
-    checkpoint, run, done = out / "checkpoint.pt", f"{type(model).__name__} {schedule} {len(examples)}", 0
+    checkpoint, run, done = out / "checkpoint.pt", f"{type(model).__name__} {schedule} {count}", 0
     if checkpoint.exists() and (saved := torch.load(checkpoint, weights_only=True))["run"] == run:
         model.load_state_dict(saved["model"], strict=False)
         optimiser.load_state_dict(saved["optimiser"])
@@ -82,7 +110,7 @@ def fit(
         done = saved["epochs"]
     for epoch in range(done + 1, schedule.epochs + 1):
         set_seed(schedule.seed * 1000 + epoch)
-        batches = _batches(examples, schedule.batch_size, length)
+        batches = _batches([e for source in sources for e in source.take(epoch)], schedule.batch_size, length)
         model.train()
         total = 0.0
         for batch in track(batches, f"Epoch {epoch}/{schedule.epochs}"):

@@ -8,6 +8,8 @@ import networkx as nx
 from argus.graph import is_offered, primary_thesis, thesis_statements
 from argus.v1 import graph_pb2 as pb
 
+_LIKELY = 0.5
+
 
 class Argument:
     """Nodes are indices into `graph.components`. Every statement of the thesis is the one node `thesis`."""
@@ -26,6 +28,7 @@ class Argument:
         self.supports = self.offered.copy()  # the supports among those
         self.attacks = self.offered.copy()  # all attacks, meant or not
         self.restatements = self.offered.copy()  # from a claim back to its empty support
+        self.contradictions: list[tuple[int, int]] = []  # the attacks that the writer did not mean
         merged = self.index | {s.id: self.thesis for s in thesis_statements(graph) if self.thesis is not None}
         for relation in graph.relations:
             source, target = merged[relation.source], merged[relation.target]
@@ -35,6 +38,8 @@ class Argument:
                 self.offered.add_edge(source, target)
             if relation.kind == pb.RELATION_KIND_ATTACKS:
                 self.attacks.add_edge(source, target)
+                if not is_offered(relation):
+                    self.contradictions.append((source, target))
             else:
                 (self.supports if is_offered(relation) else self.restatements).add_edge(source, target)
 
@@ -52,14 +57,15 @@ class Argument:
 
     @cached_property
     def clashes(self) -> list[tuple[int, int]]:
-        """Attacks between two premises that both support one claim, directly or through other premises."""
+        """Marked contradictions, and attacks between two premises that both lend support to one claim."""
         premises = set(self.premises)
         inside = self.supports.edge_subgraph(edge for edge in self.supports.edges if edge[0] in premises)
 
         def backed(node: int) -> set[int]:
             return nx.descendants(inside, node) - premises if node in inside else set()
 
-        return [(a, b) for a, b in self.attacks.edges if {a, b} <= premises and backed(a) & backed(b)]
+        siblings = [(a, b) for a, b in self.attacks.edges if {a, b} <= premises and backed(a) & backed(b)]
+        return [*self.contradictions, *siblings]
 
     @cached_property
     def has_opposing_view(self) -> bool:
@@ -68,12 +74,15 @@ class Argument:
 
     @cached_property
     def echoes(self) -> set[int]:
-        """Bare claims that preview or recap a reason, and so need no support and add no reason."""
+        """Claims that preview, recap or reword a reason, and so need no support and add no reason."""
+        cues = {claim: self.graph.components[claim].cues for claim in self.claims}
+        repeats = {claim for claim in self.claims if cues[claim].repeat > max(_LIKELY, cues[claim].bare)}
+        return repeats | {claim for claim in self._placed_as_echoes() if cues[claim].bare < _LIKELY}
+
+    def _placed_as_echoes(self) -> set[int]:
         bare = {claim for claim in self.claims if not self.is_supported(claim)}
         last = len(self.graph.paragraphs) - 1
-        if (
-            last < 2
-        ):  # with no introduction and conclusion to go by, they are those in one breath with the thesis
+        if last < 2:  # there is no introduction and conclusion to go by
             return bare & self._beside_thesis()
         developed = {self.paragraph(c) for c in self.claims if c not in bare and not self.is_attacking(c)}
         return {claim for claim in bare if self.paragraph(claim) in {0, last} | developed}
@@ -96,9 +105,12 @@ class Argument:
         if self.thesis is None:
             return []
         reasons = {
-            node
-            for node in self.supports.pred[self.thesis]
-            if not self.restatements.has_edge(self.thesis, node)
+            n for n in self.supports.pred[self.thesis] if not self.restatements.has_edge(self.thesis, n)
         }
+        claims = reasons.intersection(self.claims)
+        # Evidence that bears straight on the thesis is one reason a paragraph, where no claim names it.
+        unnamed = {self.paragraph(node): node for node in sorted(reasons - claims, reverse=True)}
+        named = {self.paragraph(claim) for claim in claims - self.echoes}
+        distinct = (claims - self.echoes).union(node for place, node in unnamed.items() if place not in named)
         # Where nothing is developed, the bare claims echo nothing: they are the reasons.
-        return sorted(reasons - self.echoes or reasons)
+        return sorted(distinct or claims)

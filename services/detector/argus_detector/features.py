@@ -7,7 +7,8 @@ from tokenizers import Tokenizer
 
 from argus.flaws import KINDS
 from argus.limits import MIN_BRANCHES
-from argus.runtime.arrays import Array, Network, pad
+from argus.runtime.arrays import Array, Network, logit, run_rows
+from argus.tasks import subject_sentences
 from argus.text.characters import one_line
 from argus.v1 import feedback_pb2 as pb
 from argus.v1 import graph_pb2
@@ -15,18 +16,23 @@ from argus_detector.argument import Argument
 from argus_detector.rules import Finding
 
 RELATIONS = 4  # supports, attacks, and their inverses
-NODE_FEATURES = 20
-GRAPH_FEATURES = 17
+_CUES = tuple(graph_pb2.ComponentCues.DESCRIPTOR.fields_by_name)
+_ESSAY_CUES = tuple(graph_pb2.EssayCues.DESCRIPTOR.fields_by_name)
+NODE_FEATURES = 24 + len(_CUES)
+GRAPH_FEATURES = 22 + len(_ESSAY_CUES)
+PROMPT_FEATURES = 2
 # A score for each kind, and then one for "fewer than k reasons" for each k that may be asked for.
 GRAPH_SCORES = len(KINDS) + len(MIN_BRANCHES)
 OF_THE_WHOLE = (
+    pb.FLAW_KIND_OFF_PROMPT,
     pb.FLAW_KIND_MISSING_THESIS,
     pb.FLAW_KIND_UNDER_SUPPORTED_THESIS,
     pb.FLAW_KIND_MISSING_COUNTERARGUMENT,
 )
 
+_USUAL_COSINE = 0.3
 _MOST_TOKENS = 96
-_ROWS_PER_CALL = 8
+_MOST_PROMPT_SENTENCES = 24
 
 
 def score_column(finding: Finding, min_branches: int) -> int:
@@ -37,21 +43,29 @@ def score_column(finding: Finding, min_branches: int) -> int:
 
 
 def embed(network: Network, tokenizer: Tokenizer, texts: list[str]) -> Array:
-    """[texts, width]. Texts of like length go together, so that little time is spent on padding."""
+    """[texts, width], each of unit length."""
     encoded = (tokenizer.encode(one_line(text)).ids for text in texts)
-    rows = [[*ids[:-1][: _MOST_TOKENS - 1], ids[-1]] for ids in encoded]
-    order = np.argsort([len(row) for row in rows], kind="stable")
-    parts = []
-    for start in range(0, len(rows), _ROWS_PER_CALL):
-        ids, mask = pad([rows[i] for i in order[start : start + _ROWS_PER_CALL]])
-        parts.append(network("embedder", ids=ids, mask=mask)[0])
-    return np.concatenate(parts)[np.argsort(order)]
+    return run_rows(network, "embedder", [[*ids[:-1][: _MOST_TOKENS - 1], ids[-1]] for ids in encoded])
+
+
+def texts_to_embed(graph: graph_pb2.ArgumentGraph, prompt: str) -> list[str]:
+    """The components, then the prompt's subject. A long prompt asks its question at its start or its end."""
+    subject, half = subject_sentences(prompt), _MOST_PROMPT_SENTENCES // 2
+    return [*(component.text for component in graph.components), *subject[:half], *subject[half:][-half:]]
 
 
 def _log_odds(probability: float) -> float:
     """Scaled to about -1 to 1. The parser's doubts show in the last few percent."""
-    probability = min(max(probability, 0.002), 0.998)
-    return float(np.log(probability / (1 - probability))) / 6
+    return logit(probability) / 6
+
+
+def _cue_features(
+    graph: graph_pb2.ArgumentGraph,
+    cues: graph_pb2.ComponentCues | graph_pb2.EssayCues,
+    names: tuple[str, ...],
+) -> list[float]:
+    """0 for a cue that is faint or absent, as all are in a graph that a person made."""
+    return [max(logit(getattr(cues, name)) / 3 + 1.2, 0) * graph.HasField("cues") for name in names]
 
 
 def _likeness(embeddings: Array, nodes: list[int]) -> Array:
@@ -68,8 +82,11 @@ def _node_features(argument: Argument, embeddings: Array) -> list[list[float]]:
     sizes = Counter(component.paragraph for component in graph.components)
     like_thesis = _likeness(embeddings, [] if argument.thesis is None else [argument.thesis])
     like_reason = _likeness(embeddings, [node for node in argument.branches if argument.is_supported(node)])
+    like_rival = {a: embeddings[a] @ embeddings[b] for a, b in argument.contradictions}
     rows = []
     for node, component in enumerate(graph.components):
+        near = range(max(node - 2, 0), min(node + 3, len(embeddings)))
+        like_near = [embeddings[node] @ embeddings[other] for other in near if other != node] or [0]
         relation = outgoing.get(component.id, graph_pb2.Relation())
         rows.append(
             [
@@ -91,9 +108,15 @@ def _node_features(argument: Argument, embeddings: Array) -> list[list[float]]:
                 node in argument.echoes,
                 2 * like_thesis[node],
                 2 * like_reason[node],
+                # A true contradiction is about one thing, and a digression is unlike what stands round it.
+                8 * (like_rival.get(node, _USUAL_COSINE) - _USUAL_COSINE),
+                6 * (max(like_near) - _USUAL_COSINE),
+                6 * (np.mean(like_near) - _USUAL_COSINE),
                 # Much text beside a claim may be support that the parser missed.
                 min(component.characters_before / 150, 3),
                 min(component.characters_after / 150, 3),
+                np.log1p(one_line(component.text).count(" ")) / 3,
+                *_cue_features(graph, component.cues, _CUES),
             ]
         )
     return rows
@@ -102,7 +125,7 @@ def _node_features(argument: Argument, embeddings: Array) -> list[list[float]]:
 def _graph_features(argument: Argument) -> list[float]:
     graph = argument.graph
     doubts = sorted((relation.attack_probability for relation in graph.relations), reverse=True)
-    branches = len(argument.branches)
+    branches, reasons = len(argument.branches), [graph.components[node] for node in argument.branches]
     return [
         argument.thesis is None,
         argument.has_opposing_view,
@@ -119,10 +142,32 @@ def _graph_features(argument: Argument) -> list[float]:
         # One bare claim among developed reasons is the writer's lapse. Many are the parser's.
         min(sum(not argument.is_supported(node) for node in argument.branches), 4) / 2,
         min(len(graph.paragraphs) - len({argument.paragraph(node) for node in argument.premises}), 8) / 3,
+        graph.HasField("cues"),
+        *_cue_features(graph, graph.cues, _ESSAY_CUES),
+        *np.max(
+            [
+                _cue_features(graph, c.cues, ("opposing", "counterclaim", "position"))
+                for c in graph.components
+            ],
+            0,
+        ),
+        # How sure the parser is of a second reason.
+        sorted([0.0, 0.0, *(c.confidence * (1 - c.cues.repeat) for c in reasons)])[-2],
     ]
 
 
+def _prompt_features(components: Array, subject: Array) -> list[float]:
+    """How near the essay comes to any sentence of the prompt: as a whole, and in its nearest statements."""
+    if not len(subject):
+        return [0.0] * PROMPT_FEATURES
+    centre = components.mean(0) / np.linalg.norm(components.mean(0))
+    nearest = np.sort((components @ subject.T).max(1))[-3:]
+    return [10 * (cosine - _USUAL_COSINE) for cosine in ((subject @ centre).max(), nearest.mean())]
+
+
 def graph_inputs(argument: Argument, embeddings: Array) -> dict[str, Array]:
+    """`embeddings` are those of `texts_to_embed`."""
+    embeddings, subject = np.split(embeddings, [len(argument.graph.components)])
     edges = []
     for relation in argument.graph.relations:
         source, target = argument.index[relation.source], argument.index[relation.target]
@@ -135,5 +180,6 @@ def graph_inputs(argument: Argument, embeddings: Array) -> dict[str, Array]:
         "edge_index": columns[:2],
         "edge_type": columns[2],
         "graph_features": np.array([_graph_features(argument)], dtype=np.float32),
+        "prompt_features": np.array([_prompt_features(embeddings, subject)], dtype=np.float32),
         "membership": np.ones((1, len(embeddings)), dtype=np.float32),
     }

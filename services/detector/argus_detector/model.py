@@ -11,8 +11,8 @@ from torch_geometric.nn import FastRGCNConv
 
 from argus.flaws import KINDS
 from argus.runtime.model import Part, StageModel
-from argus.v1.feedback_pb2 import FLAW_KIND_VAGUE_EVIDENCE
-from argus_detector.features import GRAPH_FEATURES, GRAPH_SCORES, NODE_FEATURES, RELATIONS
+from argus.v1.feedback_pb2 import FLAW_KIND_OFF_PROMPT, FLAW_KIND_VAGUE_EVIDENCE
+from argus_detector.features import GRAPH_FEATURES, GRAPH_SCORES, NODE_FEATURES, PROMPT_FEATURES, RELATIONS
 
 
 class DetectorConfig(BaseModel):
@@ -45,6 +45,10 @@ class Rgcn(nn.Module):
         self.activate = nn.Sequential(nn.GELU(), nn.Dropout(config.dropout))
         self.vagueness = nn.Linear(hidden, 1)
         self.node_scores = nn.Linear(hidden, len(KINDS))
+        # Straight from the features too, so that the few labelled flaws need only teach corrections.
+        self.node_direct = nn.Linear(NODE_FEATURES, len(KINDS))
+        self.graph_direct = nn.Linear(GRAPH_FEATURES, GRAPH_SCORES)
+        self.off_prompt = nn.Linear(PROMPT_FEATURES, 1)
         self.graph_scores = nn.Sequential(
             nn.Linear(2 * hidden + GRAPH_FEATURES, hidden), self.activate, nn.Linear(hidden, GRAPH_SCORES)
         )
@@ -62,6 +66,7 @@ class Rgcn(nn.Module):
         edge_index: Tensor,
         edge_type: Tensor,
         graph_features: Tensor,
+        prompt_features: Tensor,
         membership: Tensor,  # [graphs, nodes]
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Logits [nodes, kinds] and [graphs, GRAPH_SCORES], and the mean node state [graphs, hidden]."""
@@ -74,9 +79,13 @@ class Rgcn(nn.Module):
         nodes = torch.where(is_vague, self.vagueness(states), self.node_scores(shapes))
         shares = membership / membership.sum(1, keepdim=True)
         peak = (shapes[None] + 1e4 * (membership[:, :, None] - 1)).amax(1)
+        whole = self.graph_scores(torch.cat([shares @ shapes, peak, graph_features], dim=1))
+        is_off_prompt = torch.arange(GRAPH_SCORES, device=states.device) == KINDS.index(FLAW_KIND_OFF_PROMPT)
         return (
-            nodes,
-            self.graph_scores(torch.cat([shares @ shapes, peak, graph_features], dim=1)),
+            nodes + self.node_direct(node_features),
+            torch.where(
+                is_off_prompt, self.off_prompt(prompt_features), whole + self.graph_direct(graph_features)
+            ),
             shares @ states,
         )
 
@@ -95,6 +104,7 @@ class DetectorModel(StageModel):
             "edge_index": torch.tensor([[1, 0, 2, 0], [0, 1, 0, 2]]),
             "edge_type": torch.arange(RELATIONS),
             "graph_features": torch.zeros(1, GRAPH_FEATURES),
+            "prompt_features": torch.zeros(1, PROMPT_FEATURES),
             "membership": torch.ones(1, 3),
         }
         axes = {

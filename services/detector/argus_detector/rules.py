@@ -1,6 +1,6 @@
 """The seven flaws and the missing thesis, as pure checks on the graph. docs/flaws.md has them in prose."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import networkx as nx
@@ -10,6 +10,7 @@ from argus.v1 import feedback_pb2 as pb
 from argus_detector.argument import Argument
 
 Nodes = Iterator[tuple[int, ...]]
+_MAY_BE_ONE_REASON = 0.2
 
 
 class Finding(NamedTuple):
@@ -24,13 +25,14 @@ def missing_thesis(argument: Argument) -> Nodes:
 
 
 def contradiction(argument: Argument) -> Nodes:
-    """An attack between two premises that support the same claim."""
+    """Two of the writer's own statements attack each other."""
     yield from sorted({(max(pair), min(pair)) for pair in argument.clashes})
 
 
 def under_supported_thesis(argument: Argument, min_branches: int) -> Nodes:
-    """Fewer than `min_branches` distinct reasons support the thesis."""
-    if argument.thesis is not None and len(argument.branches) < min_branches:
+    """Fewer than `min_branches` distinct reasons support the thesis, or the parser suspects they are one."""
+    may_be_one = min_branches > 1 and argument.graph.cues.one_reason > _MAY_BE_ONE_REASON
+    if argument.thesis is not None and (len(argument.branches) < min_branches or may_be_one):
         yield (argument.thesis, *argument.branches)
 
 
@@ -76,9 +78,10 @@ def missing_counterargument(argument: Argument) -> Nodes:
         yield (argument.thesis,)
 
 
-def findings(argument: Argument, min_branches: int) -> list[Finding]:
+def findings(argument: Argument, min_branches: int, *, has_prompt: bool = False) -> list[Finding]:
     """What the rules find, with the kinds that matter most to a student first."""
-    by_kind = {
+    by_kind: dict[Kind, Iterable[tuple[int, ...]]] = {
+        pb.FLAW_KIND_OFF_PROMPT: [()] if has_prompt else [],  # for the classifier to judge
         pb.FLAW_KIND_MISSING_THESIS: missing_thesis(argument),
         pb.FLAW_KIND_CONTRADICTION: contradiction(argument),
         pb.FLAW_KIND_UNDER_SUPPORTED_THESIS: under_supported_thesis(argument, min_branches),

@@ -1,7 +1,7 @@
 """The Detect RPC."""
 
 from argus.errors import InvalidInputError
-from argus.limits import DEFAULT_MIN_BRANCHES, MIN_BRANCHES, check_graph, check_range
+from argus.limits import DEFAULT_MIN_BRANCHES, MIN_BRANCHES, check_assignment, check_graph, check_range
 from argus.runtime.spec import ModelSpec
 from argus.serving.stage import Stage
 from argus.v1.detector_pb2 import DESCRIPTOR, DetectRequest, DetectResponse
@@ -20,13 +20,17 @@ class DetectorStage(Stage[DetectRequest, DetectResponse]):
 
     def check(self, request: DetectRequest) -> None:
         check_range("min_branches", _min_branches(request), MIN_BRANCHES)
+        check_assignment(request.prompt, request.skip)
         check_graph(request.graph)
         if not request.graph.components:
             raise InvalidInputError("the graph has no components")
 
     def process(self, requests: list[DetectRequest]) -> list[DetectResponse]:
         detector = Detector(self.model.network, self.model.tokenizer)
-        diagnoses = (detector.detect(r.graph, _min_branches(r), certain=r.certain) for r in requests)
+        diagnoses = (
+            detector.detect(r.graph, _min_branches(r), certain=r.certain, prompt=r.prompt, skip=r.skip)
+            for r in requests
+        )
         return [
             DetectResponse(
                 flaws=diagnosis.flaws,

@@ -50,7 +50,9 @@ class Draft:
         self._markers = {
             slot: tokenizer.token_to_id(f"<extra_id_{n}>") or END for n, slot in enumerate(SLOTS)
         }
-        self._moves = {n: move for n, move in MOVES[kind].items() if all(map(self._phrases.get, move.slots))}
+        self._moves = {
+            n: move for n, move in MOVES.get(kind, {}).items() if all(map(self._phrases.get, move.slots))
+        }
         names = [name for name in self._moves if name not in avoid] or list(self._moves)
         self.move: Move | None = None
         self.filled: dict[str, str] = {}

@@ -1,12 +1,16 @@
 """From scores to the best spans and the best tree."""
 
+from itertools import pairwise
+
 import networkx as nx
 import numpy as np
 
+from argus.graph import NEARLY
 from argus.runtime.arrays import Array
-from argus_parser.labels import CLAIM, PREMISE, THESIS
+from argus_parser.labels import ELEMENTS, KINDS, MAX_WORDS, MIN_WORDS, PREMISE, THESIS
 
 ROOT = -1
+_LIKELY_POSITION = 0.3
 
 
 def best_spans(lattice: Array) -> Array:
@@ -29,21 +33,47 @@ def best_spans(lattice: Array) -> Array:
     return np.array(spans[::-1], dtype=np.int64).reshape(-1, 2)
 
 
+def with_position(spans: Array, elements: Array, sentence: Array) -> Array:
+    """The spans, and a sentence that they miss if it is as likely as any to be the essay's Position.
+
+    AAE marks only what is claimed, so the tagger passes over a bare stance such as "I disagree with this".
+    """
+    weights = np.exp(elements - elements.max(1, keepdims=True))
+    position = weights[:, ELEMENTS.index("Position")] / weights.sum(1)
+    starts = np.flatnonzero(np.diff(sentence, prepend=-1))
+    taken = {index for start, end in spans for index in sentence[start:end]}
+    free = [
+        (start, end)
+        for start, end in pairwise([*starts, len(sentence)])
+        if MIN_WORDS < end - start <= MAX_WORDS and sentence[start] not in taken
+    ]
+
+    def share(span: tuple[int, int]) -> float:
+        return float(position[span[0] : span[1]].mean())
+
+    best = max(free, key=share, default=None)
+    if best is None or share(best) < max(_LIKELY_POSITION, NEARLY * max(map(share, spans), default=0)):
+        return spans
+    return np.array(sorted([*map(tuple, spans), best]), dtype=np.int64)
+
+
 def best_tree(kinds: Array, heads: Array) -> tuple[Array, Array]:
     """Kinds and heads together, as a maximum spanning arborescence.
 
-    Thesis statements and claims hang from ROOT, and a premise from another component.
+    Thesis statements and claims hang from ROOT. A premise hangs from another component, or from ROOT if it
+    bears straight on the thesis.
     """
     count = len(kinds)
-    scores = np.column_stack(
-        [heads + kinds[:, [PREMISE]], kinds[:, :PREMISE].max(1)]
-    )  # ROOT is the last column
+    at_root = kinds + np.outer(heads.diagonal(), np.arange(len(KINDS)) == PREMISE)
+    scores = np.column_stack([heads + kinds[:, [PREMISE]], at_root.max(1)])  # ROOT is the last column
+    np.fill_diagonal(scores, -np.inf)
     chosen = scores.argmax(1)
     chosen[chosen == count] = ROOT
     if not nx.is_directed_acyclic_graph(nx.DiGraph(list(enumerate(chosen.tolist())))):
         _break_cycles(scores, chosen)
-    # A likely premise with nothing to hang from is made a claim, never the thesis.
-    return np.where(chosen == ROOT, np.where(kinds.argmax(1) == THESIS, THESIS, CLAIM), PREMISE), chosen
+    # A likely premise with nothing to hang from may be made a claim, but never the thesis.
+    at_root[kinds.argmax(1) != THESIS, THESIS] = -np.inf
+    return np.where(chosen == ROOT, at_root.argmax(1), PREMISE), chosen
 
 
 def _break_cycles(scores: Array, chosen: Array) -> None:

@@ -4,21 +4,31 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from pydantic import BaseModel
 from torch import Tensor, nn
+from torch.nn import functional
 from transformers import AutoModel
 
-from argus.runtime.model import Part, StageModel, add_adapters, padding_bias
+from argus.runtime.model import Part, StageModel
+from argus_parser.encoder import NO_ATTENTION_DROPOUT, Encoder, EncoderConfig, token_part
 from argus_parser.encoding import ROLES, SPAN_FEATURES, WORD_FEATURES
-from argus_parser.labels import KINDS, MAX_WORDS, MIN_WORDS, REACH, TAGS
+from argus_parser.labels import (
+    CUES,
+    ELEMENTS,
+    ESSAY_CUES,
+    KINDS,
+    MAX_WORDS,
+    MIN_WORDS,
+    REACH,
+    SEMANTIC_TYPES,
+    TAGS,
+    Scores,
+)
 
 _ROLE_SIZE = 32
 _MARKER_WORDS = 4  # the words before a span, where "However," and "For example," stand
 
 
-class ParserConfig(BaseModel):
-    rank: int = 16
-    frozen_layers: int = 3  # without adapters, so that training computes them once
+class ParserConfig(EncoderConfig):
     hidden: int = 256
     dropout: float = 0.2
 
@@ -31,32 +41,9 @@ def _mlp(inputs: int, outputs: int, dropout: float) -> nn.Sequential:
     return nn.Sequential(nn.Dropout(dropout), nn.Linear(inputs, outputs), nn.GELU(), nn.Dropout(dropout))
 
 
-class Encoder(nn.Module):
-    def __init__(self, base: Path, config: ParserConfig) -> None:
-        super().__init__()
-        roberta = AutoModel.from_pretrained(base, attention_probs_dropout_prob=0.0).requires_grad_(False)
-        self.width: int = roberta.config.hidden_size
-        self.embeddings = roberta.embeddings
-        self.frozen = nn.ModuleList(roberta.encoder.layer[: config.frozen_layers])
-        self.adapted = nn.ModuleList(roberta.encoder.layer[config.frozen_layers :])
-        add_adapters(self.adapted, config.rank)
-
-    @staticmethod
-    def _through(layers: nn.ModuleList, states: Tensor, mask: Tensor) -> Tensor:
-        bias = padding_bias(mask)
-        for layer in layers:
-            states = layer(states, bias)
-        return states
-
-    def lower(self, ids: Tensor, mask: Tensor) -> Tensor:
-        return self._through(self.frozen, self.embeddings(ids), mask)
-
-    def upper(self, states: Tensor, mask: Tensor) -> Tensor:
-        return self._through(self.adapted, states, mask)
-
-    def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
-        """[windows, tokens] -> [windows, tokens, width]"""
-        return self.upper(self.lower(ids, mask), mask)
+def _means(rows: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
+    totals = torch.cat([torch.zeros_like(rows[:1]), rows.cumsum(0)])
+    return (totals[ends] - totals[starts]) / (ends - starts).clamp(min=1)[:, None]
 
 
 class Tagger(nn.Module):
@@ -113,57 +100,82 @@ class Linker(nn.Module):
         self.target = _mlp(2 * hidden, pair, config.dropout)
         self.biaffine = nn.Linear(pair, pair)
         self.distance = nn.Linear(pair, 2 * REACH + 1)
-        for layer in (self.biaffine, self.distance):
+        self.crossing = nn.Linear(pair, 2)  # to another paragraph, and straight to the thesis
+        self.elements = nn.Linear(width + hidden, len(ELEMENTS))
+        self.element_view = nn.Linear(len(ELEMENTS), hidden, bias=False)
+        self.meaning = nn.Sequential(_mlp(width + hidden, hidden, config.dropout), nn.LayerNorm(hidden))
+        self.cues = nn.Sequential(_mlp(3 * hidden, hidden, config.dropout), nn.Linear(hidden, len(CUES)))
+        self.semantic = nn.Linear(hidden, len(SEMANTIC_TYPES))
+        self.clash = nn.Linear(hidden, pair)
+        self.nearness = nn.Linear(3, 1)
+        self.evidence = _mlp(3 * hidden, pair, config.dropout)
+        self.essay = nn.Linear(2 * pair + len(ELEMENTS), len(ESSAY_CUES))
+        for layer in (self.biaffine, self.distance, self.crossing, self.element_view, self.nearness):
             nn.init.zeros_(layer.weight)
+        nn.init.constant_(self.crossing.bias, -3.0)
+        nn.init.constant_(self.cues[1].get_parameter("bias"), -2.5)
 
-    def _spans(self, words: Tensor, spans: Tensor) -> Tensor:
-        """Each span from its mean, its two ends and the words before it: [spans, hidden]."""
-        start, end = spans[:, 0], spans[:, 1]
-        totals = torch.cat([torch.zeros_like(words[:1]), words.cumsum(0)])
+    def _heads(self, states: Tensor, offset: Tensor, apart: Tensor) -> Tensor:
+        source, target = self.source(states), self.target(states)
+        crossing = self.crossing(source)
+        heads: Tensor = self.biaffine(source) @ target.T
+        heads = heads + self.distance(source).gather(1, offset.clamp(-REACH, REACH) + REACH)
+        heads = torch.where(offset == 0, crossing[:, 1:], heads + apart * crossing[:, :1])
+        return heads.masked_fill(offset.abs() > REACH, -1e4).log_softmax(1)
 
-        def mean(left: Tensor, right: Tensor) -> Tensor:
-            return (totals[right] - totals[left]) / (right - left).clamp(min=1)[:, None]
-
-        views = (
-            mean(start, end),
-            words[start],
-            words[end - 1],
-            mean((start - _MARKER_WORDS).clamp(min=0), start),
-        )
-        return torch.stack([project(view) for project, view in zip(self.views, views, strict=True)]).sum(0)
+    def _clashes(self, means: Tensor, meanings: Tensor, offset: Tensor, apart: Tensor) -> Tensor:
+        centred = functional.normalize(means - means.mean(0), dim=1)
+        nearness = torch.stack([8 * centred @ centred.T, 4 * apart, offset.clamp(-REACH, 0) / 2], dim=2)
+        keys = self.clash(meanings)
+        scores: Tensor = self.nearness(nearness)[..., 0] + keys @ keys.T / keys.shape[1]
+        return scores.masked_fill(offset >= 0, -1e4).log_softmax(1).masked_fill(offset >= 0, -1e4)
 
     def forward(
         self, words: Tensor, spans: Tensor, roles: Tensor, features: Tensor, paragraph: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Log-probabilities of kinds [spans, kinds], attack logits [spans], and heads [source, target].
-
-        The heads are log-probabilities given that the source is a premise.
-        """
+    ) -> Scores[Tensor]:
+        start, end = spans[:, 0], spans[:, 1]
+        means = _means(words, start, end)
+        views = (
+            means,
+            words[start],
+            words[end - 1],
+            _means(words, (start - _MARKER_WORDS).clamp(min=0), start),
+        )
+        word_elements = self.elements(words).softmax(1)
+        elements = _means(word_elements, start, end)
         alone = self.mix(
-            self._spans(words, spans) + self.place(torch.cat([self.role(roles), features], dim=1))
+            torch.stack([project(view) for project, view in zip(self.views, views, strict=True)]).sum(0)
+            + self.place(torch.cat([self.role(roles), features], dim=1))
+            + self.element_view(4 * elements)
         )
         states = torch.cat([alone, self.lstm(alone[:, None])[0][:, 0]], dim=1)
-        source, target = self.source(states), self.target(states)
+        meanings = self.meaning(means)
+        whole = torch.cat([states, meanings], dim=1)
+        evidence = self.evidence(whole)
         order = torch.ones_like(paragraph).cumsum(0)
-        offset = order[None, :] - order[:, None]
-        heads = self.biaffine(source) @ target.T
-        heads = heads + self.distance(source).gather(1, offset.clamp(-REACH, REACH) + REACH)
-        barred = (offset == 0) | (offset.abs() > REACH) | (paragraph[None, :] != paragraph[:, None])
-        heads = heads.masked_fill(barred, -1e4).log_softmax(1).masked_fill(barred, -1e4)
-        return self.kind(states).log_softmax(1), self.attack(states)[:, 0], heads
+        offset, apart = order[None, :] - order[:, None], (paragraph[None, :] != paragraph[:, None]).float()
+        return Scores(
+            kinds=self.kind(states).log_softmax(1),
+            attacks=self.attack(states)[:, 0],
+            heads=self._heads(states, offset, apart),
+            clashes=self._clashes(means, meanings, offset, apart),
+            semantic=self.semantic(meanings),
+            elements=elements,
+            cues=self.cues(whole),
+            essay=self.essay(torch.cat([evidence.amax(0), evidence.mean(0), 4 * word_elements.amax(0)])),
+        )
 
 
 class ParserModel(StageModel):
     def __init__(self, base: Path, config: dict[str, Any]) -> None:
         super().__init__(base, config)
         self.config = ParserConfig.model_validate(config)
-        self.encoder = Encoder(base, self.config)
+        self.encoder = Encoder(AutoModel.from_pretrained(base, **NO_ATTENTION_DROPOUT), self.config)
         self.tagger = Tagger(self.encoder.width, self.config)
         self.linker = Linker(self.encoder.width, self.config)
 
     def parts(self) -> dict[str, Part]:
         width = self.encoder.width
-        encoder = {"ids": torch.full((2, 7), 5), "mask": torch.ones(2, 7, dtype=torch.long)}
         tagger = {
             "states": torch.zeros(7, width),
             "roles": torch.zeros(7, dtype=torch.long),
@@ -178,7 +190,8 @@ class ParserModel(StageModel):
             "paragraph": torch.zeros(3, dtype=torch.long),
         }
         return {
-            "encoder": Part(self.encoder, encoder, {name: [0, 1] for name in encoder}, quantise=True),
+            "encoder": token_part(self.encoder),
             "tagger": Part(self.tagger, tagger, {name: [0] for name in tagger}),
+            "elements": Part(self.linker.elements, {"input": linker["words"]}, {"input": [0]}),
             "linker": Part(self.linker, linker, {name: [0] for name in linker}),
         }

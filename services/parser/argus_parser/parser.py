@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from argus.graph import lay_out, primary_thesis
+from argus.graph import lay_out
 from argus.runtime.arrays import Array, Network, pad
 from argus.text.essay import Essay
 from argus.v1 import graph_pb2 as pb
-from argus_parser.decoding import ROOT, best_spans, best_tree
+from argus_parser.assembly import assemble
+from argus_parser.decoding import best_spans, with_position
 from argus_parser.encoding import PAD, Encoding, encode
-from argus_parser.labels import CLAIM, KINDS, THESIS
+from argus_parser.labels import Scores
+from argus_parser.pairs.faults import mark_faults
+from argus_parser.pairs.judge import PairJudge
 
 
 @dataclass(frozen=True)
@@ -25,24 +29,22 @@ class Parse:
 class Parser:
     network: Network
     tokenizer: Tokenizer
+    judge: PairJudge | None = None  # without one, the graph is a tree
     windows_per_call: int = 1
 
-    def parse(self, essays: Sequence[Essay]) -> list[Parse]:
+    def parse(self, essays: Sequence[Essay], spans: Sequence[Array] = ()) -> list[Parse]:
+        """`spans`, in words, take the place of those that the tagger would find in each essay."""
         encodings = [encode(self.tokenizer, essay.body.text) if essay.body.text else None for essay in essays]
         windows = [window for encoding in encodings if encoding for window in encoding.windows]
         states = iter(self._encode(windows))
         parses = []
-        for essay, encoding in zip(essays, encodings, strict=True):
-            graph = pb.ArgumentGraph()
-            vector = []
+        for essay, encoding, given in zip_longest(essays, encodings, spans):
             if encoding:
-                words = np.concatenate([next(states)[owned] for owned in encoding.owned])[
-                    encoding.word_tokens
-                ]
-                self._fill(graph, essay, encoding, words)
-                vector = words.mean(0).tolist()
-            lay_out(graph, essay)
-            parses.append(Parse(graph, vector))
+                tokens = np.concatenate([next(states)[owned] for owned in encoding.owned])
+                words = tokens[encoding.word_tokens]
+                parses.append(Parse(self._graph(essay, encoding, words, given), words.mean(0).tolist()))
+            else:
+                parses.append(Parse(lay_out(pb.ArgumentGraph(), essay), []))
         return parses
 
     def _encode(self, windows: list[list[int]]) -> list[Array]:
@@ -52,37 +54,19 @@ class Parser:
             states.extend(self.network("encoder", ids=ids, mask=mask)[0])
         return states
 
-    def _fill(self, graph: pb.ArgumentGraph, essay: Essay, encoding: Encoding, states: Array) -> None:
+    def _graph(
+        self, essay: Essay, encoding: Encoding, states: Array, given: Array | None
+    ) -> pb.ArgumentGraph:
         lattice, words = self.network("tagger", states=states, **encoding.word_inputs())
-        spans = best_spans(lattice)
+        [elements] = self.network("elements", input=words)
+        spans = with_position(best_spans(lattice), elements, encoding.sentence) if given is None else given
         if not len(spans):
-            return
-        kind_scores, attack_scores, head_scores = self.network(
-            "linker", words=words, **encoding.span_inputs(spans)
+            return lay_out(pb.ArgumentGraph(), essay)
+        scores = Scores(*self.network("linker", words=words, **encoding.span_inputs(spans)))
+        bounds = encoding.word_bounds
+        graph = assemble(
+            essay, [essay.body.original(bounds[a, 0], bounds[b - 1, 1]) for a, b in spans], scores
         )
-        kinds, heads = best_tree(kind_scores, head_scores)
-        probabilities = np.exp(kind_scores)
-        for index, (first, end) in enumerate(spans):
-            span = essay.body.original(encoding.word_bounds[first, 0], encoding.word_bounds[end - 1, 1])
-            graph.components.add(
-                id=f"c{index + 1}",
-                kind=KINDS[kinds[index]],
-                span=span,
-                text=essay.original[span.start : span.end],
-                confidence=probabilities[index, kinds[index]],
-                thesis_probability=probabilities[index, THESIS],
-            )
-        primary = primary_thesis(graph)
-        thesis = ROOT if primary is None else list(graph.components).index(primary)
-        attacks = 1 / (1 + np.exp(-attack_scores))
-        for source, target in enumerate(np.where(kinds == CLAIM, thesis, heads)):
-            if target != ROOT:
-                linked = 1.0 if kinds[source] == CLAIM else np.exp(head_scores[source, target])
-                graph.relations.add(
-                    source=graph.components[source].id,
-                    target=graph.components[target].id,
-                    kind=pb.RELATION_KIND_ATTACKS if attacks[source] > 0.5 else pb.RELATION_KIND_SUPPORTS,
-                    confidence=linked * max(attacks[source], 1 - attacks[source]),
-                    origin=pb.RELATION_ORIGIN_PARSED,
-                    attack_probability=attacks[source],
-                )
+        if self.judge:
+            mark_faults(graph, scores.clashes, self.judge)
+        return graph

@@ -1,30 +1,42 @@
 """The Parse RPC."""
 
 from argus.limits import check_essay
+from argus.runtime.load import LoadedModel, load
 from argus.runtime.spec import ModelSpec
 from argus.serving.stage import Stage
+from argus.settings import Settings
 from argus.text.essay import normalise
 from argus.v1.model_pb2 import Vector
 from argus.v1.parser_pb2 import DESCRIPTOR, ParseRequest, ParseResponse
+from argus_parser.pairs.judge import PairJudge
 from argus_parser.parser import Parser
+
+_SHARED = ("argus_parser.encoder", "argus_parser.labels")
+PAIRS = ModelSpec("pairs", "argus_parser.pairs.model:PairModel", True, _SHARED)
 
 
 class ParserStage(Stage[ParseRequest, ParseResponse]):
-    spec = ModelSpec("parser", "argus_parser.model:ParserModel", uses_cuda=True)
+    spec = ModelSpec("parser", "argus_parser.model:ParserModel", True, _SHARED, helpers=(PAIRS,))
     descriptor = DESCRIPTOR.services_by_name["ParserService"]
+
+    def __init__(self, model: LoadedModel, settings: Settings) -> None:
+        super().__init__(model, settings)
+        pairs = load(PAIRS, settings)
+        self.parser = Parser(
+            model.network, model.tokenizer, PairJudge(pairs.network, pairs.tokenizer), self.batch_size
+        )
 
     def check(self, request: ParseRequest) -> None:
         check_essay(request.text, request.prompt)
 
     def process(self, requests: list[ParseRequest]) -> list[ParseResponse]:
-        parser = Parser(self.model.network, self.model.tokenizer, windows_per_call=self.batch_size)
         return [
             ParseResponse(
                 graph=parse.graph,
                 essay_vector=Vector(values=parse.vector, model=self.version),
                 model=self.version,
             )
-            for parse in parser.parse([normalise(request.text, request.prompt) for request in requests])
+            for parse in self.parser.parse([normalise(request.text, request.prompt) for request in requests])
         ]
 
     def example(self) -> ParseRequest:

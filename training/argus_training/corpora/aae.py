@@ -1,6 +1,7 @@
 """Argument Annotated Essays, version 2 (Stab and Gurevych 2017): brat files and their split."""
 
 import csv
+from collections.abc import Sequence
 from pathlib import Path
 
 from argus.errors import InvalidInputError
@@ -8,15 +9,8 @@ from argus.graph import primary_thesis
 from argus.limits import check_graph
 from argus.v1 import graph_pb2 as pb
 from argus_training.corpora.annotated import AnnotatedEssay
-from argus_training.corpora.split import Split
+from argus_training.corpora.split import Role, role_of
 
-# fmt: off
-_DEV = {
-    2, 15, 24, 38, 43, 55, 60, 88, 92, 107, 125, 128, 164, 177, 186, 190,
-    195, 196, 200, 207, 213, 230, 254, 275, 276, 280, 281, 308, 312, 354, 380, 392,
-}
-# fmt: on
-_DUPLICATES = {210, 377, 400}  # of 171, 209 and 171, all in the training split
 _KINDS = {
     "MajorClaim": pb.COMPONENT_KIND_MAJOR_CLAIM,
     "Claim": pb.COMPONENT_KIND_CLAIM,
@@ -58,21 +52,22 @@ def _read_checked(path: Path) -> AnnotatedEssay:
     return essay
 
 
-def _split(name: str, official: str) -> Split | None:
-    number = int(name.removeprefix("essay"))
+def _role(name: str, official: str) -> Role:
+    """A user's own essays in this layout may have names that the manifest does not."""
     if official == "TEST":
-        return Split.TEST
-    return None if number in _DUPLICATES else Split.DEV if number in _DEV else Split.TRAIN
+        return Role.TEST
+    listed = role_of("aae", name)
+    return Role.PARSER if listed is None or listed == Role.TEST else listed
 
 
-def read_aae(folder: Path, split: Split) -> list[AnnotatedEssay]:
-    """Read one split from the unpacked corpus: `train-test-split.csv` beside `brat-project-final/`."""
+def read_aae(folder: Path, role: Role) -> list[AnnotatedEssay]:
+    """One role's essays, from the unpacked corpus: `train-test-split.csv` beside `brat-project-final/`."""
     try:
         with (folder / "train-test-split.csv").open(encoding="utf-8-sig", newline="") as file:
             names = [
                 row["ID"]
                 for row in csv.DictReader(file, delimiter=";")
-                if _split(row["ID"], row["SET"]) == split
+                if _role(row["ID"], row["SET"]) == role
             ]
         return [_read_checked(folder / "brat-project-final" / f"{name}.txt") for name in names]
     except OSError as error:
@@ -83,3 +78,23 @@ def read_aae(folder: Path, split: Split) -> list[AnnotatedEssay]:
         raise InvalidInputError(
             f'{folder}/train-test-split.csv needs rows such as "essay001";"TRAIN"'
         ) from error
+
+
+def add_semantic_types(essays: Sequence[AnnotatedEssay], path: Path) -> None:
+    """From the table of Schaefer, Knaebel and Stede (2023), by start: a few of its spans end late."""
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            types = {
+                (row["docID"], int(row["characterSpan"].partition(":")[0])): pb.SemanticType.Value(
+                    f"SEMANTIC_TYPE_{row['semanticType'].upper()}"
+                )
+                for row in csv.DictReader(file, delimiter="\t")
+                if row["semanticType"] != "other"
+            }
+    except (OSError, KeyError, ValueError, AttributeError) as error:
+        raise InvalidInputError(f"{path} is not a table of docID, semanticType and characterSpan") from error
+    for essay in essays:
+        for component in essay.graph.components:
+            component.semantic_type = types.get(
+                (essay.id, component.span.start), pb.SEMANTIC_TYPE_UNSPECIFIED
+            )

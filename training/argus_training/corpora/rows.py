@@ -1,12 +1,11 @@
 """Single flaws with the teaching move and phrases for each. They are model-written and model-labelled."""
 
-from pathlib import Path
-
 from pydantic import BaseModel
 
-from argus_training.corpora.split import Split, split_of
+from argus_training.corpora.records import read_records
+from argus_training.corpora.split import DATA, Split, split_of
 
-_FOLDER = Path(__file__).parents[1] / "data" / "moves"
+_FOLDER = DATA / "moves"
 
 
 class Row(BaseModel):
@@ -23,7 +22,5 @@ class Row(BaseModel):
 
 
 def read_rows(split: Split) -> list[Row]:
-    lines = (line for path in sorted(_FOLDER.glob("*.jsonl")) for line in path.read_bytes().splitlines())
-    return [
-        row for row in map(Row.model_validate_json, lines) if split_of(row.thesis or row.focus, 20) == split
-    ]
+    rows = (row for path in sorted(_FOLDER.glob("*.jsonl")) for row in read_records(path, Row, "moves"))
+    return [row for row in rows if split_of(row.thesis or row.focus, 20) == split]

@@ -1,1 +1,1 @@
-"""Training and scoring the detector."""
+"""Training the detector."""

@@ -4,22 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from argus.flaws import KINDS
+from argus.flaws import KINDS, Kind
+from argus.graph import is_offered
 from argus.limits import DEFAULT_MIN_BRANCHES, MIN_BRANCHES
 from argus.runtime.arrays import Array
 from argus.v1 import feedback_pb2 as pb
-from argus.v1.graph_pb2 import ArgumentGraph
+from argus.v1.graph_pb2 import RELATION_KIND_ATTACKS, ArgumentGraph
 from argus_detector.argument import Argument
 from argus_detector.features import GRAPH_SCORES, OF_THE_WHOLE, score_column
 from argus_detector.rules import Finding, findings
-from argus_training.corpora.annotated import AnnotatedEssay
+from argus_training.corpora.annotated import DOUBTFUL, AnnotatedEssay
+from argus_training.corpora.persuade import OPPOSING
 from argus_training.corpora.rows import Row
-from argus_training.detector.score import is_true
-from argus_training.graphs import plant, true_graph
+from argus_training.evaluation.flaws import is_match
+from argus_training.graphs import plant
 
 _VAGUE = KINDS.index(pb.FLAW_KIND_VAGUE_EVIDENCE)
-_VAGUE_RATE = 0.03  # assumed, of premises that nobody has judged
-_UNLABELLED_STEP = 3
 
 
 @dataclass(frozen=True)
@@ -27,55 +27,62 @@ class Example:
     argument: Argument
     nodes: Array  # [nodes, kinds]
     whole: Array  # [GRAPH_SCORES]
+    prompt: str = ""
 
     @classmethod
-    def unlabelled(cls, graph: ArgumentGraph) -> "Example":
+    def unlabelled(cls, graph: ArgumentGraph, prompt: str = "") -> "Example":
         nodes = np.full((len(graph.components), len(KINDS)), np.nan, dtype=np.float32)
-        return cls(Argument(graph), nodes, np.full(GRAPH_SCORES, np.nan, dtype=np.float32))
+        return cls(Argument(graph), nodes, np.full(GRAPH_SCORES, np.nan, dtype=np.float32), prompt)
 
-    def label(self, finding: Finding, truth: bool, min_branches: int = DEFAULT_MIN_BRANCHES) -> None:
+    def label(self, finding: Finding, truth: float, min_branches: int = DEFAULT_MIN_BRANCHES) -> None:
         targets = self.whole if finding.kind in OF_THE_WHOLE else self.nodes[finding.nodes[0]]
         targets[score_column(finding, min_branches)] = truth
 
-    def label_branches(self, count: int) -> None:
-        for k in MIN_BRANCHES:
-            self.label(Finding(pb.FLAW_KIND_UNDER_SUPPORTED_THESIS, ()), count < k, k)
-
-
-def from_rules(graph: ArgumentGraph) -> Example:
-    """A true graph, on which the rules are right. Whether its evidence is vague is not known."""
-    example = Example.unlabelled(graph)
-    for finding in findings(example.argument, DEFAULT_MIN_BRANCHES):
-        if finding.kind != pb.FLAW_KIND_VAGUE_EVIDENCE:
-            example.label(finding, True)
-    return example
-
 
 def from_row(row: Row, host: ArgumentGraph) -> Example:
-    """A true graph with the row planted in it. Only a row about vague evidence has a vague premise."""
-    example = from_rules(plant(row, host))
+    """A true graph with the row planted in it, to teach vagueness where there are no cues to go by."""
+    example = Example.unlabelled(plant(row, host))
     for node in example.argument.premises:
         if node >= len(host.components):
             example.nodes[node, _VAGUE] = row.kind == "vague_evidence"
     return example
 
 
+def from_prompt(graph: ArgumentGraph, prompt: str, *, is_other: bool) -> Example:
+    example = Example.unlabelled(graph, prompt)
+    example.label(Finding(pb.FLAW_KIND_OFF_PROMPT, ()), is_other)
+    return example
+
+
+def _is_one_sided(essay: AnnotatedEssay) -> float:
+    """PERSUADE's raters decide where there are any. They count no concession that is made only in passing."""
+    if essay.elements:
+        return not any(name in OPPOSING for name, _ in essay.elements)
+    if any(
+        relation.kind == RELATION_KIND_ATTACKS and is_offered(relation) for relation in essay.graph.relations
+    ):
+        return 0
+    return DOUBTFUL if any(component.cues.opposing for component in essay.graph.components) else 1
+
+
+def _truth(essay: AnnotatedEssay, kind: Kind, graph: ArgumentGraph, nodes: tuple[int, ...]) -> float:
+    if kind == pb.FLAW_KIND_MISSING_COUNTERARGUMENT:
+        return _is_one_sided(essay) if essay.reasons is not None or essay.elements else np.nan
+    spans = [graph.components[node].span for node in nodes]
+    return max((flaw.confidence for flaw in essay.flaws if is_match(kind, spans, flaw, essay)), default=0)
+
+
 def from_essay(essay: AnnotatedEssay, graph: ArgumentGraph) -> Example:
     """A graph of the essay, which may be the parser's, with what the essay's labels say of each finding."""
     example = Example.unlabelled(graph)
-    if essay.graph.relations:
-        distinct = Argument(true_graph(essay)).branches
-        example.label_branches(len(distinct))
     # The flaws of the whole are labelled even where their rule is silent: that is more to learn from.
     for finding in {
         *findings(example.argument, DEFAULT_MIN_BRANCHES),
         *(Finding(k, ()) for k in OF_THE_WHOLE),
     }:
         if finding.kind in essay.judged:
-            spans = [graph.components[node].span for node in finding.nodes]
-            example.label(finding, any(is_true(finding.kind, spans, flaw, essay) for flaw in essay.flaws))
-    if pb.FLAW_KIND_VAGUE_EVIDENCE not in essay.judged and not essay.graph.relations:
-        # Every labelled case is model-written. Real pupils' premises, few of which are vague, keep the
-        # classifier from taking their loose style for vagueness.
-        example.nodes[example.argument.premises[::_UNLABELLED_STEP], _VAGUE] = _VAGUE_RATE
+            example.label(finding, _truth(essay, finding.kind, graph, finding.nodes))
+    if essay.reasons is not None:
+        for k in MIN_BRANCHES:
+            example.label(Finding(pb.FLAW_KIND_UNDER_SUPPORTED_THESIS, ()), essay.reasons < k, k)
     return example

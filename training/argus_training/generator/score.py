@@ -11,9 +11,9 @@ from argus.runtime.load import load
 from argus.settings import Settings
 from argus_generator.decoding import decode
 from argus_generator.service import GeneratorStage
-from argus_training.corpora.markup import OWN_ESSAYS, read_marked_essays
+from argus_training.corpora.markup import read_own
 from argus_training.corpora.rows import Row, read_rows
-from argus_training.corpora.split import Split
+from argus_training.corpora.split import Role, Split
 from argus_training.generator.examples import draft_for, flaw_embeddings
 from argus_training.graphs import parsed_graphs
 
@@ -48,6 +48,9 @@ def score_moves(
 
 def score_served(split: Split, settings: Settings, seed: int) -> dict[str, str]:
     """With the served models, and the rows planted in the parser's graphs of our own essays."""
-    rows, hosts = read_rows(split), parsed_graphs(read_marked_essays(OWN_ESSAYS, split), settings)
+    rows, hosts = (
+        read_rows(split),
+        parsed_graphs(read_own(Role.TEST if split == Split.TEST else Role.DEV), settings),
+    )
     model = load(GeneratorStage.spec, settings)
     return score_moves(model.network, model.tokenizer, rows, flaw_embeddings(rows, hosts, settings, seed))

@@ -1,1 +1,1 @@
-"""Training and scoring the parser."""
+"""Training the parser."""

@@ -1,5 +1,8 @@
-"""Annotated essays as the parser's training targets, through the normalisation that serving uses."""
+"""Annotated essays as the parser's input, through the normalisation that serving uses, and roughened."""
 
+import random
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,47 +10,69 @@ from tokenizers import Tokenizer
 
 from argus.runtime.arrays import Array
 from argus.text.essay import normalise
+from argus.text.mapped import MappedText
 from argus.v1 import graph_pb2 as pb
 from argus_parser.encoding import Encoding, encode
-from argus_parser.labels import BEGIN, INSIDE, KINDS, OUTSIDE, REACH
+from argus_parser.labels import ELEMENTS
 from argus_training.corpora.annotated import AnnotatedEssay
 
-NO_LABEL = -100
+_ROUGH = 0.07  # the share of essays that lose their paragraphs; as many lose signposts, and as many, stops
+_BREAK = re.compile(r"\n")
+_SIGNPOST = re.compile(
+    r"\b(First(ly| of all)?|Second(ly)?|Third(ly)?|Finally|Lastly|Moreover|Furthermore|Also|In addition"
+    r"|To begin with|In conclusion|To sum up|For (example|instance)), \w"
+)
+_STOP = re.compile(r"[.,] (?!I\b)\w|[.,] ")
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
+    essay: AnnotatedEssay
     encoding: Encoding
-    tags: Array  # [words]
-    spans: Array  # [spans, 2], in words
-    kinds: Array  # [spans]
-    attacks: Array  # [spans]
-    heads: Array  # [spans], NO_LABEL unless it is a premise whose head the linker may choose
+    components: list[pb.Component]  # those that the normalisation kept
+    spans: Array  # [components, 2], in words
+    elements: Array | None  # [words]
 
 
-def make_example(annotated: AnnotatedEssay, tokenizer: Tokenizer, *, paragraphs: bool = True) -> Example:
-    """Without `paragraphs`, the essay reads as if it were typed with no breaks."""
-    body = normalise(annotated.text, annotated.prompt).body
-    encoding = encode(tokenizer, body.text if paragraphs else body.text.replace("\n", " "))
-    tags = np.full(len(encoding.word_tokens), OUTSIDE)
-    spans, components = [], []
-    for component in annotated.graph.components:
-        start, end = body.locate(component.span)
-        words = np.flatnonzero((encoding.word_bounds[:, 1] > start) & (encoding.word_bounds[:, 0] < end))
-        if start < end and len(words):
-            tags[words] = INSIDE
-            tags[words[0]] = BEGIN
-            spans.append((words[0], words[-1] + 1))
-            components.append(component)
-    index = {component.id: i for i, component in enumerate(components)}
-    paragraph = [encoding.paragraph[start] for start, _ in spans]
-    attacks, heads = np.zeros(len(spans), dtype=np.float32), np.full(len(spans), NO_LABEL)
-    for relation in annotated.graph.relations:
-        if relation.source in index and relation.target in index:
-            source, target = index[relation.source], index[relation.target]
-            attacks[source] = relation.kind == pb.RELATION_KIND_ATTACKS
-            reachable = paragraph[source] == paragraph[target] and abs(source - target) <= REACH
-            if components[source].kind == pb.COMPONENT_KIND_PREMISE and reachable:
-                heads[source] = target
-    kinds = np.array([KINDS.index(component.kind) for component in components])
-    return Example(encoding, tags, np.array(spans), kinds, attacks, heads)
+def roughen(body: MappedText, rng: random.Random) -> MappedText:
+    """Sometimes take away what tidy essays lean on, so that the parser learns to do without it."""
+    if rng.random() < _ROUGH:
+        body = body.sub(_BREAK, " ")
+    if rng.random() < _ROUGH:
+        body = _without_signposts(body)
+    if rng.random() < _ROUGH:
+        stops = [match.start() for match in _STOP.finditer(body.text) if rng.random() < 0.8]
+        bounds = zip([0, *(stop + 1 for stop in stops)], [*stops, len(body.text)], strict=True)
+        body = MappedText.join("", (_recased(body[a:b], str.lower) if a else body[a:b] for a, b in bounds))
+    return body
+
+
+def _recased(text: MappedText, change: Callable[[str], str]) -> MappedText:
+    return text.sub(re.compile(r"(?<![^ ])(?<!..)(?!I\b)[A-Za-z]"), change)
+
+
+def _without_signposts(body: MappedText) -> MappedText:
+    parts, done = [], 0
+    for match in _SIGNPOST.finditer(body.text):
+        parts.append(body[done : match.start()])
+        done = match.end() - 1
+    return MappedText.join("", (_recased(part, str.upper) for part in [*parts, body[done:]] if part.text))
+
+
+def make_example(essay: AnnotatedEssay, tokenizer: Tokenizer, rng: random.Random | None = None) -> Example:
+    """Given `rng`, the essay may be roughened."""
+    body = normalise(essay.text, essay.prompt).body
+    body = roughen(body, rng) if rng else body
+    encoding = encode(tokenizer, body.text)
+
+    def words(span: pb.Span) -> Array:
+        start, end = body.locate(span)
+        inside = (encoding.word_bounds[:, 1] > start) & (encoding.word_bounds[:, 0] < end)
+        return np.flatnonzero(inside & (start < end))
+
+    kept = [(component, found) for component in essay.graph.components if len(found := words(component.span))]
+    elements = np.zeros(len(encoding.word_tokens), dtype=np.int64)
+    for name, span in essay.elements:
+        elements[words(span)] = ELEMENTS.index(name)
+    spans = np.array([(found[0], found[-1] + 1) for _, found in kept], dtype=np.int64).reshape(-1, 2)
+    return Example(essay, encoding, [c for c, _ in kept], spans, elements if essay.elements else None)

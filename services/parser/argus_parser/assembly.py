@@ -1,0 +1,69 @@
+"""From the linker's scores to a graph's components and edges."""
+
+import numpy as np
+
+from argus.graph import lay_out, primary_thesis
+from argus.runtime.arrays import Array, sigmoid
+from argus.text.essay import Essay
+from argus.v1 import graph_pb2 as pb
+from argus_parser.decoding import ROOT, best_tree
+from argus_parser.labels import (
+    CLAIM_TYPES,
+    CUES,
+    ELEMENTS,
+    ESSAY_CUES,
+    KINDS,
+    PREMISE,
+    SEMANTIC_TYPES,
+    THESIS,
+    Scores,
+)
+
+_CLEAR_ATTACK = 0.8
+
+
+def _cues(scores: Scores[Array], index: int) -> pb.ComponentCues:
+    share = dict(zip(ELEMENTS, scores.elements[index].clip(0, 1), strict=True))
+    return pb.ComponentCues(
+        **dict(zip(CUES, sigmoid(scores.cues[index]), strict=True)),
+        position=share["Position"],
+        reason=share["Claim"],
+        counterclaim=min(share["Counterclaim"] + share["Rebuttal"], 1),
+    )
+
+
+def assemble(essay: Essay, spans: list[pb.Span], scores: Scores[Array]) -> pb.ArgumentGraph:
+    kinds, heads = best_tree(scores.kinds, scores.heads)
+    probabilities = np.exp(scores.kinds)
+    fitting = (kinds == PREMISE)[:, None] != np.isin(SEMANTIC_TYPES, CLAIM_TYPES)
+    types = np.where(fitting, scores.semantic, -np.inf).argmax(1)
+    graph = pb.ArgumentGraph(cues=dict(zip(ESSAY_CUES, sigmoid(scores.essay), strict=True)))
+    for index, span in enumerate(spans):
+        graph.components.add(
+            id=f"c{index + 1}",
+            kind=KINDS[kinds[index]],
+            span=span,
+            text=essay.original[span.start : span.end],
+            semantic_type=SEMANTIC_TYPES[types[index]],
+            confidence=probabilities[index, kinds[index]],
+            thesis_probability=probabilities[index, THESIS],
+            cues=_cues(scores, index),
+        )
+    thesis, attacks = primary_thesis(graph), sigmoid(scores.attacks)
+    # A passing "but" is no opposing view. Where raters would mark none, an attack must be a clear one.
+    least = _CLEAR_ATTACK if graph.cues.no_counterclaim > 0.5 else 0.5
+    for source, head in enumerate(heads):
+        target = thesis if head == ROOT else graph.components[head]
+        if target is not None and kinds[source] != THESIS:
+            linked = np.exp(scores.heads[source, source if head == ROOT else head])
+            is_attack = attacks[source] > least
+            graph.relations.add(
+                source=graph.components[source].id,
+                target=target.id,
+                kind=pb.RELATION_KIND_ATTACKS if is_attack else pb.RELATION_KIND_SUPPORTS,
+                confidence=(linked if kinds[source] == PREMISE else 1)
+                * (attacks[source] if is_attack else 1 - attacks[source]),
+                origin=pb.RELATION_ORIGIN_PARSED,
+                attack_probability=attacks[source],
+            )
+    return lay_out(graph, essay)

@@ -1,0 +1,1 @@
+"""The second look at pairs of statements: restatement, contradiction, digression and vagueness."""

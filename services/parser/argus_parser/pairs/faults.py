@@ -1,0 +1,84 @@
+"""What a tree cannot show. The linker's cues shortlist a few pairs, and the pair model reads each."""
+
+import math
+
+import numpy as np
+
+from argus.graph import grounds
+from argus.runtime.arrays import Array, logit
+from argus.v1 import graph_pb2 as pb
+from argus_parser.labels import PAIR_CUES
+from argus_parser.pairs.judge import PairJudge
+
+_WORTH_A_LOOK = 0.04
+_COMPONENTS_PER_CHECK = 4  # for each of the two shortlists, so that the work grows only as the essay does
+_BELIEVED = 0.5  # in log-odds. The detector decides whether such an edge is reported as a flaw.
+
+
+def _shortlist(chances: Array, components: int) -> Array:
+    """Indices into the flattened array, of its likeliest entries."""
+    likely = np.flatnonzero(chances.ravel() > _WORTH_A_LOOK)
+    return likely[np.argsort(-chances.ravel()[likely], kind="stable")][
+        : math.ceil(components / _COMPONENTS_PER_CHECK)
+    ]
+
+
+def _belief(component: pb.Component, cue: str) -> float:
+    """The mean log-odds of the two models."""
+    return (logit(getattr(component.cues, cue)) + logit(getattr(component.cues, f"pair_{cue}"))) / 2
+
+
+def mark_faults(graph: pb.ArgumentGraph, clashes: Array, judge: PairJudge) -> None:
+    """Add restatement and contradiction edges, and detach digressions. `clashes` is as in Scores."""
+    components, ground = graph.components, grounds(graph)
+    doubts = [max(c.cues.digression, c.cues.restatement, c.cues.vague) * (c.id in ground) for c in components]
+    suspects = [components[i] for i in _shortlist(np.array(doubts), len(components))]
+    chances = np.exp(clashes) * np.array([[component.cues.contradiction] for component in components])
+    rivals = [divmod(i, len(components)) for i in _shortlist(4 * chances, len(components)).tolist()]
+    scores = judge(
+        [(ground[suspect.id].text, suspect.text) for suspect in suspects]
+        + [(components[earlier].text, components[later].text) for later, earlier in rivals]
+    )
+    edges = {edge.source: edge for edge in graph.relations}
+    for suspect, row in zip(suspects, scores, strict=False):
+        suspect.cues.pair_digression, suspect.cues.pair_restatement, suspect.cues.pair_vague, _ = row
+        if suspect.id in edges:
+            _mark_support(graph, suspect, edges[suspect.id], ground[suspect.id])
+    _mark_clashes(graph, rivals, scores[len(suspects) :, PAIR_CUES.index("contradiction")])
+
+
+def _mark_support(
+    graph: pb.ArgumentGraph, suspect: pb.Component, edge: pb.Relation, ground: pb.Component
+) -> None:
+    digression, restatement = _belief(suspect, "digression"), _belief(suspect, "restatement")
+    if max(digression, restatement) < max(_BELIEVED, _belief(suspect, "vague")):
+        return
+    if digression > restatement:
+        if suspect.kind != pb.COMPONENT_KIND_PREMISE:
+            suspect.kind, suspect.semantic_type = pb.COMPONENT_KIND_PREMISE, pb.SEMANTIC_TYPE_UNSPECIFIED
+        graph.relations.remove(edge)
+    elif edge.kind == pb.RELATION_KIND_SUPPORTS:
+        edge.target = ground.id
+        graph.relations.add(
+            source=ground.id,
+            target=suspect.id,
+            kind=pb.RELATION_KIND_SUPPORTS,
+            origin=pb.RELATION_ORIGIN_RESTATEMENT,
+            confidence=suspect.cues.pair_restatement,
+        )
+
+
+def _mark_clashes(graph: pb.ArgumentGraph, rivals: list[tuple[int, int]], scores: Array) -> None:
+    for score, (later, earlier) in sorted(zip(scores.tolist(), rivals, strict=True), reverse=True):
+        component = graph.components[later]
+        if not component.cues.pair_contradiction:  # each keeps only its worst clash
+            component.cues.pair_contradiction = score
+            if _belief(component, "contradiction") > _BELIEVED:
+                graph.relations.add(
+                    source=component.id,
+                    target=graph.components[earlier].id,
+                    kind=pb.RELATION_KIND_ATTACKS,
+                    origin=pb.RELATION_ORIGIN_CONTRADICTION,
+                    confidence=score,
+                    attack_probability=score,
+                )

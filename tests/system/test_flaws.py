@@ -1,0 +1,59 @@
+"""Each flaw from raw text, planted in a sound essay, and the assignment's say in which flaws count."""
+
+import pytest
+
+from argus.flaws import flaw_kind, flaw_name
+from argus.tasks import TASKS, task_name
+from argus.v1 import gateway_pb2 as pb
+from processes import CYCLING, UNIFORMS
+
+
+def kinds(review):
+    return [flaw_name(flaw.kind) for flaw in review.flaws]
+
+
+def left_open(review):
+    return {item.aspect: item.reason for item in review.not_assessed}
+
+
+def test_the_task_is_given_or_inferred_and_echoed_and_chooses_the_rules(client):
+    causes = "What causes bullying in schools, and what can be done about it?"
+    reviews = [
+        client.review(UNIFORMS),
+        client.review(UNIFORMS, prompt=causes),
+        client.review(f"Question: {causes}\n\n{UNIFORMS}"),
+        client.review(UNIFORMS, prompt=causes, task=TASKS["opinion"]),
+    ]
+    assert [(task_name(r.task), r.task_source, "missing_counterargument" in kinds(r)) for r in reviews] == [
+        ("opinion", pb.TASK_SOURCE_DEFAULT, True),
+        ("cause-and-solution", pb.TASK_SOURCE_INFERRED, False),
+        ("cause-and-solution", pb.TASK_SOURCE_INFERRED, False),
+        ("opinion", pb.TASK_SOURCE_GIVEN, True),
+    ]
+    assert "take a side" in left_open(reviews[1])["missing_thesis"]
+
+
+def test_a_flaw_that_is_switched_off_is_not_reported_and_the_review_says_so(client):
+    review = client.review(UNIFORMS, skip=[flaw_kind("vague-evidence")])
+    assert kinds(review) == [kind for kind in kinds(client.review(UNIFORMS)) if kind != "vague_evidence"]
+    assert "switched off" in left_open(review)["vague_evidence"]
+
+
+def test_an_essay_on_another_question_is_told_so_first(client):
+    review = client.review(UNIFORMS, prompt="Should governments spend money on exploring space?")
+    assert kinds(review)[0] == "off_prompt"
+    assert "question that you were given" in review.comments[0].text
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reason"),
+    [
+        ("How should our city spend its transport budget? Write at least 250 words.", None),
+        ("", "No prompt was given"),
+        ("Write a persuasive essay on a topic of your choice.", "The prompt sets no one subject"),
+    ],
+)
+def test_an_essay_is_checked_only_against_a_prompt_with_a_subject(client, prompt, reason):
+    review = client.review(CYCLING, prompt=prompt)
+    assert "off_prompt" not in kinds(review)
+    assert (left_open(review).get("off_prompt", "").partition(",")[0] or None) == reason

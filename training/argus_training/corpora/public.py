@@ -1,0 +1,35 @@
+"""The public corpora that a command was given."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from argus_training.corpora.aae import add_semantic_types, read_aae
+from argus_training.corpora.annotated import AnnotatedEssay
+from argus_training.corpora.ellipse import read_ellipse
+from argus_training.corpora.persuade import read_persuade
+from argus_training.corpora.split import Role
+
+
+@dataclass(frozen=True)
+class Corpora:
+    """One that was not given has no essays."""
+
+    aae_path: Path | None = None
+    persuade_path: Path | None = None
+    ellipse_path: Path | None = None
+    semantic_types_path: Path | None = None
+
+    def aae(self, role: Role) -> list[AnnotatedEssay]:
+        essays = read_aae(self.aae_path, role) if self.aae_path else []
+        if self.semantic_types_path:
+            add_semantic_types(essays, self.semantic_types_path)
+        return essays
+
+    def persuade(self, role: Role) -> list[AnnotatedEssay]:
+        return read_persuade(self.persuade_path, role) if self.persuade_path else []
+
+    def ellipse(self, role: Role) -> list[AnnotatedEssay]:
+        return read_ellipse(self.ellipse_path, role) if self.ellipse_path else []
+
+    def students(self, role: Role) -> list[AnnotatedEssay]:
+        return self.persuade(role) + self.ellipse(role)

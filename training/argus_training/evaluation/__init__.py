@@ -1,0 +1,1 @@
+"""Scoring the models as they are served."""

@@ -1,0 +1,54 @@
+"""One training run: where it writes, what it starts from, and the model that it begins with."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel
+from tokenizers import Tokenizer
+from transformers import set_seed
+
+from argus.runtime.folder import MANIFEST, Manifest
+from argus.runtime.model import StageModel
+from argus.runtime.pretrained import locate
+from argus.runtime.tokenizer import read_tokenizer
+from argus.settings import Settings, read_settings
+from argus_training.loop import DEVICE
+
+Model = TypeVar("Model", bound=StageModel)
+
+
+def settings_for(models: Path) -> Settings:
+    """Settings that serve the models trained so far, and the shipped ones for the rest."""
+    has_any = any(models.glob(f"*/{MANIFEST}"))
+    return read_settings().model_copy(update={"models": models if has_any else None})
+
+
+@dataclass(frozen=True)
+class Run:
+    stage: str
+    models: Path
+    epochs: int
+    seed: int
+    start_from: Path | None = None  # a trained model's folder
+
+    @property
+    def out(self) -> Path:
+        return self.models / self.stage
+
+    @property
+    def settings(self) -> Settings:
+        return settings_for(self.models)
+
+    def begin(
+        self, definition: type[Model], base_name: str, config: BaseModel, upstream: str = ""
+    ) -> tuple[Model, Tokenizer, Manifest]:
+        path, base = locate(base_name, self.settings.base_models)
+        manifest = Manifest(
+            stage=self.stage, base=base, upstream_fingerprint=upstream, config=config.model_dump()
+        )
+        set_seed(self.seed)
+        model = definition(path, manifest.config)
+        if self.start_from:
+            model.start_from(self.start_from)
+        return model.to(DEVICE), read_tokenizer(path), manifest
