@@ -41,7 +41,9 @@ def _label(component: pb.Component, edges: dict[str, pb.Relation]) -> tuple[str,
         return "Not linked", "dim"
     if attacks(component.id):
         return ("Reply", "green") if attacks(edges[component.id].target) else ("Against", "bold red")
-    return ("Claim", "bold cyan") if component.kind == pb.COMPONENT_KIND_CLAIM else ("Support", "green")
+    if component.kind == pb.COMPONENT_KIND_CLAIM:
+        return ("Preview or recap", "cyan") if component.cues.repeat > 0.5 else ("Claim", "bold cyan")
+    return "Support", "green"
 
 
 def _argument(review: gateway_pb2.Review) -> Tree:

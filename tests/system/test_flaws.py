@@ -5,6 +5,9 @@ import pytest
 from argus.flaws import flaw_kind, flaw_name
 from argus.tasks import TASKS, task_name
 from argus.v1 import gateway_pb2 as pb
+from argus_training.corpora.markup import read_families
+from argus_training.corpora.split import Role
+from argus_training.evaluation.flaws import Result, score_flaws
 from processes import CYCLING, UNIFORMS
 
 
@@ -14,6 +17,15 @@ def kinds(review):
 
 def left_open(review):
     return {item.aspect: item.reason for item in review.not_assessed}
+
+
+def test_every_kind_is_found_in_its_place_from_raw_text(client):
+    families = [family for family in read_families(Role.DEV) if family.variants][:3]
+    essays = [essay for family in families for essay in family.members()]
+    reviews = (client.review(essay.text, prompt=essay.prompt) for essay in essays)
+    scores = score_flaws(Result(e, r.graph, r.flaws) for e, r in zip(essays, reviews, strict=True))
+    assert [flaw_name(kind) for kind, found in scores.items() if found.true and not found.right] == []
+    assert sum(found.predicted - found.right for found in scores.values()) <= len(families)
 
 
 def test_the_task_is_given_or_inferred_and_echoed_and_chooses_the_rules(client):
