@@ -37,7 +37,7 @@ def assemble(essay: Essay, spans: list[pb.Span], scores: Scores[Array]) -> pb.Ar
     probabilities = np.exp(scores.kinds)
     fitting = (kinds == PREMISE)[:, None] != np.isin(SEMANTIC_TYPES, CLAIM_TYPES)
     types = np.where(fitting, scores.semantic, -np.inf).argmax(1)
-    graph = pb.ArgumentGraph(cues=dict(zip(ESSAY_CUES, sigmoid(scores.essay), strict=True)))
+    graph = pb.ArgumentGraph(cues=pb.EssayCues(**dict(zip(ESSAY_CUES, sigmoid(scores.essay), strict=True))))
     for index, span in enumerate(spans):
         graph.components.add(
             id=f"c{index + 1}",
