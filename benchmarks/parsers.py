@@ -7,12 +7,11 @@ import typer
 
 from argus.runtime.load import load_onnx
 from argus.settings import read_settings
-from argus.v1.parser_pb2 import ParseRequest
 from argus_cli.scoring import show
 from argus_parser.service import ParserStage
 from argus_training.corpora.aae import read_aae
 from argus_training.corpora.split import Role
-from argus_training.evaluation.graphs import score_graphs
+from benchmarks.accuracy import parser_scores
 
 
 def main(aae: Path, models: list[Path]) -> None:
@@ -23,9 +22,8 @@ def main(aae: Path, models: list[Path]) -> None:
         stage = ParserStage(load_onnx(ParserStage.spec, settings), settings)
         stage.process([stage.example()])
         start = time.process_time()
-        graphs = [stage.process([ParseRequest(text=essay.text)])[0].graph for essay in essays]
+        scores = parser_scores(stage, essays)
         seconds = (time.process_time() - start) / len(essays)
-        scores = score_graphs(zip(graphs, (essay.graph for essay in essays), strict=True))
         show(
             f"{folder or 'Shipped'}: AAE dev, {len(essays)} essays",
             {**scores, "CPU seconds an essay": f"{seconds:.2f}"},

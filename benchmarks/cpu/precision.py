@@ -5,7 +5,6 @@ from functools import partial
 from argus.errors import InvalidInputError
 from argus.runtime.load import load_onnx
 from argus.settings import Settings
-from argus.v1.parser_pb2 import ParseRequest
 from benchmarks.backends import Loader, on_pytorch, stage_on
 from benchmarks.cpu.bench import Bench
 from benchmarks.figures import row, table
@@ -15,15 +14,13 @@ def precision(bench: Bench) -> None:
     from argus.runtime.torch_network import TorchNetwork
     from argus_training.corpora.public import Corpora
     from argus_training.corpora.split import Role
-    from argus_training.evaluation.graphs import score_graphs
+    from benchmarks.accuracy import parser_scores
 
     if not (essays := Corpora(bench.aae).aae(Role.TEST)[: len(bench.essays)]):
         raise InvalidInputError("this section needs the AAE corpus: give --aae")
 
     def scores(loader: Loader) -> dict[str, float]:
-        parser = stage_on(loader, "parser", Settings())
-        graphs = (parser.process([ParseRequest(text=e.text, prompt=e.prompt)])[0].graph for e in essays)
-        matches = score_graphs(zip(graphs, (essay.graph for essay in essays), strict=True))
+        matches = parser_scores(stage_on(loader, "parser", Settings()), essays)
         return {name: 100 * found.f1 for name, found in matches.items()}
 
     int8, fp32 = scores(load_onnx), scores(on_pytorch(partial(TorchNetwork, device="cpu")))
