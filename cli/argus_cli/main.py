@@ -1,5 +1,7 @@
 """The `argus` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -27,6 +29,7 @@ app.add_typer(evaluate.app, name="evaluate")
 
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its failures reach the user as our own one-line errors
+    atexit.register(gc.freeze)  # spares the exit a search for garbage through all that was imported
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # an essay may hold what the locale cannot print
     try:
