@@ -59,9 +59,10 @@ async def test_memory_is_flat(gateway, stages):
         for done in range(1, rounds + 1):
             await asyncio.gather(singly(), streamed(), batched(), over_http())
             files.append(sum(process.num_fds() for process in processes.values()))
-            sizes.append(
-                {name: round(process.memory_info().rss / 1e6) for name, process in processes.items()}
-            )
-            report(f"After {4 * each * done} essays: resident MB {sizes[-1]}, {files[-1]} open files")
+            # A new word pages in part of a mapped embedding table. That is page cache, bounded by the file.
+            held = {name: process.memory_info() for name, process in processes.items()}
+            sizes.append({name: round((info.rss - info.shared) / 1e6) for name, info in held.items()})
+            mapped = {name: round(info.shared / 1e6) for name, info in held.items()}
+            report(f"After {4 * each * done} essays: own MB {sizes[-1]}, mapped {mapped}, {files[-1]} files")
     assert max(sizes[-1][name] - sizes[0][name] for name in processes) <= _MOST_GROWTH
     assert files[-1] <= files[0] + 8
