@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, HttpUrl, ValidationError
 
 from argus.errors import ArgusError, InvalidInputError
 
-Cause = Literal["timeout", "error"]
+Cause = Literal["timeout", "cut_off", "error"]
 
 
 class ChatError(ArgusError):
@@ -47,7 +47,7 @@ def _read[A: BaseModel](reply: bytes, answer: type[A]) -> A:
     except ValidationError:
         raise ChatError("the chat server's reply is not a chat completion") from None
     if choice.finish_reason == "length":
-        raise ChatError("the chat server's answer was cut off") from None
+        raise ChatError("the chat server's answer was cut off", "cut_off") from None
     try:
         return answer.model_validate_json(choice.message.content or "")
     except ValidationError:

@@ -91,7 +91,8 @@ tests:
       - {series: 'argus_reviews_total{status="degraded"}', values: 0+25x15}
       - {series: 'argus_comments_total{source="chat"}', values: 0+50x15}
       - {series: 'argus_comments_total{source="model"}', values: 0+50x15}
-      - {series: 'argus_comments_replaced_total{source="chat", cause="timeout"}', values: 0+50x15}
+      - {series: 'argus_comments_replaced_total{source="chat", cause="timeout"}', values: 0+25x15}
+      - {series: 'argus_comments_replaced_total{source="chat", cause="cut_off"}', values: 0+25x15}
     alert_rule_test:
       - alertname: ArgusDegraded
         eval_time: 15m
@@ -102,7 +103,7 @@ tests:
         eval_time: 15m
         exp_alerts:
           - exp_labels: {severity: warning}
-            exp_annotations: {summary: The chat model is down or late for 50% of comments.}
+            exp_annotations: {summary: "The chat model is down, late or cut off for 50% of comments."}
 
   - name: a pod that is killed again and again
     interval: 1m

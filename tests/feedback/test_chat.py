@@ -41,9 +41,9 @@ async def test_a_real_model_reads_the_data_and_answers_in_the_form_asked_for(cha
     assert await ask(chat_server.url, chat_server.model) == Answer(city="Paris")
 
 
-async def test_a_real_answer_that_is_cut_off_is_an_error(chat_server):
+async def test_a_real_answer_that_is_cut_off_is_told_from_a_broken_server(chat_server):
     said = await failure(chat_server.url, chat_server.model, max_tokens=2)
-    assert said == ("error", "the chat server's answer was cut off")
+    assert said == ("cut_off", "the chat server's answer was cut off")
 
 
 async def test_the_instructions_and_the_data_travel_apart(scripted_chat):

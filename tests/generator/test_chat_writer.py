@@ -74,6 +74,7 @@ async def test_a_good_answer_is_sent_and_its_source_named(ask, scripted_chat):
     [
         ("error", {"status": 500}, {}),
         ("error", {"reply": "not JSON"}, {}),
+        ("cut_off", {"reply": b'{"choices": [{"message": {}, "finish_reason": "length"}]}'}, {}),
         ("timeout", {"delay": 60}, {"chat_seconds": 0.1}),
         ("timeout", {"delay": 60}, {"time_left": 0.6}),
         ("invents", {"reply": GOOD | {"ways": ["Mention Tallinn here.", "Explain how it happens."]}}, {}),
@@ -99,6 +100,7 @@ async def test_an_order_in_the_essay_goes_as_data_and_is_not_passed_on_if_obeyed
 
 
 async def test_a_real_small_model_answers_and_only_a_checked_comment_is_sent(ask, chat_server):
+    """What so small a model writes, and whether it stops in time, differs from one processor to the next."""
     comment, causes = await ask(chat_server, chat_seconds=300)
     assert {"error", "timeout"}.isdisjoint(causes)
     assert comment == (await ask(None))[0] if causes else comment.source == pb.COMMENT_SOURCE_CHAT

@@ -47,12 +47,12 @@ groups:
 
       - alert: ArgusChatFailing
         expr: >
-          sum(rate(argus_comments_replaced_total{source="chat", cause=~"timeout|error"}[5m]))
+          sum(rate(argus_comments_replaced_total{source="chat", cause=~"timeout|error|cut_off"}[5m]))
           / sum(rate(argus_comments_total[5m])) > 0.25
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: The chat model is down or late for {{ $value | humanizePercentage }} of comments.
+          summary: The chat model is down, late or cut off for {{ $value | humanizePercentage }} of comments.
 
       - alert: ArgusRestarting
         expr: changes(process_start_time_seconds{job=~"argus-.+"}[30m]) > 2
