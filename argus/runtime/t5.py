@@ -90,6 +90,8 @@ class Decoder(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Final states, and the keys and values of `ids`, which are laid out as `past` and `memory` are."""
         states, cross_bias = self.stack.embed_tokens(ids).float(), padding_bias(mask)
+        # The gradient of each slice would be as large as the whole memory.
+        prompt = memory.unbind(1) if memory.requires_grad else [memory[:, i] for i in range(memory.shape[1])]
         present = []
         for index, block in enumerate(self.stack.block):
             own, cross, feed_forward = block.layer
@@ -97,8 +99,8 @@ class Decoder(nn.Module):
             present += _keys_values(own.SelfAttention, normed)
             written = [torch.cat([past[:, half], present[half]], dim=2) for half in halves]
             states = states + own.dropout(_attend(own.SelfAttention, normed, written, bias))
-            prompt = [memory[:, half] for half in halves]
-            attended = _attend(cross.EncDecAttention, cross.layer_norm(states), prompt, cross_bias)
+            asked = [prompt[half] for half in halves]
+            attended = _attend(cross.EncDecAttention, cross.layer_norm(states), asked, cross_bias)
             states = feed_forward(states + cross.dropout(attended))
         return self.stack.final_layer_norm(states), torch.stack(present, dim=1)
 
