@@ -1,5 +1,6 @@
 """Parsers side by side: `python -m benchmarks.parsers AAE MODELS...`, with the shipped one first."""
 
+import os
 import time
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import typer
 
 from argus.runtime.load import load_onnx
 from argus.settings import read_settings
+from argus_cli.evaluate import HeldOut, Part
 from argus_cli.scoring import show
 from argus_parser.service import ParserStage
 from argus_training.corpora.aae import read_aae
@@ -14,18 +16,18 @@ from argus_training.corpora.split import Role
 from benchmarks.accuracy import parser_scores
 
 
-def main(aae: Path, models: list[Path]) -> None:
-    """Score and time each parser stage on AAE's dev essays, in int8 on one thread."""
-    essays = read_aae(aae, Role.DEV)
+def main(aae: Path, models: list[Path], split: Part = HeldOut.DEV) -> None:
+    """Score and time each parser stage on AAE in int8, with one essay on each core."""
+    essays = read_aae(aae, Role(split))
     for folder in (None, *models):
         settings = read_settings(models=folder, threads=1, device="cpu")
         stage = ParserStage(load_onnx(ParserStage.spec, settings), settings)
         stage.process([stage.example()])
         start = time.process_time()
-        scores = parser_scores(stage, essays)
+        scores = parser_scores(stage, essays, at_once=os.process_cpu_count() or 1)
         seconds = (time.process_time() - start) / len(essays)
         show(
-            f"{folder or 'Shipped'}: AAE dev, {len(essays)} essays",
+            f"{folder or 'Shipped'}: AAE {split}, {len(essays)} essays",
             {**scores, "CPU seconds an essay": f"{seconds:.2f}"},
         )
 
