@@ -1,12 +1,12 @@
 """Parsers side by side: `python -m benchmarks.parsers AAE MODELS...`, with the shipped one first."""
 
-import os
 import time
 from pathlib import Path
 
 import typer
 
 from argus.runtime.load import load_onnx
+from argus.runtime.onnx_network import usable_threads
 from argus.settings import read_settings
 from argus_cli.evaluate import HeldOut, Part
 from argus_cli.scoring import show
@@ -17,14 +17,14 @@ from benchmarks.accuracy import parser_scores
 
 
 def main(aae: Path, models: list[Path], split: Part = HeldOut.DEV) -> None:
-    """Score and time each parser stage on AAE in int8, with one essay on each core."""
+    """Score and time each parser stage on AAE in int8, with one thread for each essay."""
     essays = read_aae(aae, Role(split))
     for folder in (None, *models):
         settings = read_settings(models=folder, threads=1, device="cpu")
         stage = ParserStage(load_onnx(ParserStage.spec, settings), settings)
         stage.process([stage.example()])
         start = time.process_time()
-        scores = parser_scores(stage, essays, at_once=os.process_cpu_count() or 1)
+        scores = parser_scores(stage, essays, at_once=usable_threads(None))
         seconds = (time.process_time() - start) / len(essays)
         show(
             f"{folder or 'Shipped'}: AAE {split}, {len(essays)} essays",
